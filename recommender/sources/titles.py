@@ -1,0 +1,16 @@
+"""MovieLens' library-style titles, as people say them."""
+
+import re
+
+_ARTICLES = "The|A|An|Les|Le|La|L'|Il|El|Los|Las|Das|Der|Die|Un|Une|Una"
+_MOVED_ARTICLE = re.compile(rf"^(?P<name>.+?), (?P<article>{_ARTICLES})(?P<rest>(?::| -) .+)?$")
+_OTHER_NAMES = re.compile(r"(?<=[^\s,])(?: \((?:[^()]|\([^()]*\))*\))+$")
+
+
+def natural_title(title: str) -> str:
+    """'Postman, The (Postino, Il)' becomes 'The Postman'. The year must be gone already."""
+    title = _OTHER_NAMES.sub("", title.strip())
+    if match := _MOVED_ARTICLE.match(title):
+        space = "" if match["article"].endswith("'") else " "
+        return f"{match['article']}{space}{match['name']}{match['rest'] or ''}"
+    return title
