@@ -1,0 +1,97 @@
+"""Opening a table of any format."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from itertools import islice
+from pathlib import Path
+from types import MappingProxyType
+from typing import TYPE_CHECKING
+
+from recommender.errors import SlantError
+from recommender.sources.tables import numerals
+from recommender.sources.tables.delimited import DelimitedFile
+from recommender.sources.tables.header import Wanted
+from recommender.sources.tables.row import Row
+
+if TYPE_CHECKING:
+    from recommender.sources.tables.workbook import Workbook
+
+_ROWS_FOR_DECIMAL_MARK = 10_000
+
+
+class Table:
+    """Each iteration streams the file anew; between iterations nothing is held open."""
+
+    def __init__(self, source: "DelimitedFile | Workbook", wanted: Wanted) -> None:
+        found = wanted.positions(source.header, source.name)
+        self.name = source.name
+        self.columns = tuple(found)
+        self.positions = {column: found.get(column) for column in wanted.columns}
+        self._source = source
+        self._marks: dict[tuple[str, bool], set[str]] = {}
+
+    def __iter__(self) -> Iterator[Row]:
+        # Files joined end to end repeat their header.
+        header = [cell.strip() for cell in self._source.header.cells]
+        with closing(self._source.records()) as records:
+            for number, line, cells in records:
+                first = cells[0].strip()
+                if not first and not "".join(cells).strip():
+                    continue
+                if first == header[0] and len(header) > 1 and [*map(str.strip, cells)] == header:
+                    continue
+                yield Row(self, number, line, cells)
+
+    def decimal_marks(self, column: str, whole: bool) -> set[str]:
+        """The decimal marks in a column's first rows, which settle what 1,234 means there."""
+        if (column, whole) not in self._marks:
+            cells: list[str] = []
+            with suppress(SlantError):  # the caller's own pass will come to that row
+                cells.extend(row[column] for row in islice(self, _ROWS_FOR_DECIMAL_MARK))
+            self._marks[column, whole] = numerals.decimal_marks(cells, whole)
+        return self._marks[column, whole]
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, Sequence[str]] = MappingProxyType({}),
+    name: str | None = None,
+) -> Table:
+    """Open a CSV, TSV or xlsx table, gzipped text too, and find its header.
+
+    `aliases` gives a column's other names, and `name` is what messages call the file. A fault in
+    the header is raised here. One in a row is raised while iterating, so store nothing for good
+    until the last row has been read.
+    """
+    path = Path(path)
+    name = name or str(path)
+    wanted = Wanted(required, optional, aliases)
+    start = _first_bytes(path, name)
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        raise SlantError(
+            f"{name} is an old .xls workbook, or one with a password. "
+            "Save it as .xlsx or CSV, without a password."
+        )
+    if start.startswith(b"PK\x03\x04"):
+        from recommender.sources.tables.workbook import Workbook  # openpyxl is slow to load
+
+        return Table(Workbook(path, name, wanted), wanted)
+    return Table(DelimitedFile(path, name, wanted), wanted)
+
+
+def _first_bytes(path: Path, name: str) -> bytes:
+    try:
+        if path.exists() and not path.is_file():
+            kind = "a folder" if path.is_dir() else "a pipe or device"
+            raise SlantError(f"{name} is {kind}. Give the path of a CSV, TSV or .xlsx file.")
+        with path.open("rb") as file:
+            return file.read(4)
+    except FileNotFoundError:
+        raise SlantError(f"{name} does not exist. Check the path.") from None
+    except OSError as error:
+        raise SlantError(
+            f"{name} cannot be read: {error.strerror}. Check the path and its permissions."
+        ) from None
