@@ -1,1 +1,22 @@
-SECRET_KEY = "test"
+"""The real settings, on a throwaway data folder."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["SLANT_DATA_DIR"] = tempfile.mkdtemp(prefix="slant-test-")
+atexit.register(shutil.rmtree, os.environ["SLANT_DATA_DIR"], ignore_errors=True)
+# Never the researcher's own database, broker or keys.
+os.environ["DATABASE_URL"] = os.environ.get("SLANT_TEST_DATABASE_URL", "")
+for name in list(os.environ):
+    if name.startswith(("SLANT_PUBLIC", "SLANT_LLM", "CELERY_", "GEMINI_", "TMDB_")):
+        del os.environ[name]
+
+from study.site.settings import *  # noqa: E402, F403
+from study.site.settings import DATA_DIR, DATABASES  # noqa: E402
+
+if not os.environ["DATABASE_URL"]:
+    # A file, so that threads meet SQLite's real locks.
+    DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -4,7 +4,8 @@ import re
 
 _ARTICLES = "The|A|An|Les|Le|La|L'|Il|El|Los|Las|Das|Der|Die|Un|Une|Una"
 _MOVED_ARTICLE = re.compile(rf"^(?P<name>.+?), (?P<article>{_ARTICLES})(?P<rest>(?::| -) .+)?$")
-_OTHER_NAMES = re.compile(r"(?<=[^\s,])(?: \((?:[^()]|\([^()]*\))*\))+$")
+# After "Or", as in Birdman's, the brackets are part of the title.
+_OTHER_NAMES = re.compile(r"(?<=\S)(?<! Or)(?: \((?:[^()]|\([^()]*\))*\))+$")
 
 
 def natural_title(title: str) -> str:

@@ -1,0 +1,66 @@
+"""What every command shares: a ready database, and failures as one message."""
+
+from argparse import ArgumentTypeError
+from collections.abc import Callable
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+from rich.console import Console
+from rich.progress import Progress
+
+from recommender.errors import SlantError
+
+MAX_SEED = 2**63 - 1
+
+
+class SlantCommand(BaseCommand):
+    requires_system_checks: list[str] = []
+    uses_database = True
+    # Only a command that starts the server may change tables that a running one is using.
+    upgrades_database = False
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.uses_database:
+                self.prepare_database()
+            return super().execute(*args, **options)
+        except SlantError as error:
+            raise CommandError(error) from error
+        except OperationalError as error:
+            raise CommandError(
+                f"The database failed: {error}. Check DATABASE_URL and the free disk space."
+            ) from error
+        except OSError as error:
+            raise CommandError(
+                f"{error.filename or 'A file'}: {error.strerror or error}. "
+                "Check the path, its permissions and the free disk space."
+            ) from error
+
+    def prepare_database(self) -> None:
+        executor = MigrationExecutor(connection)
+        if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return
+        if executor.loader.applied_migrations and not self.upgrades_database:
+            raise SlantError("The database is from an earlier Slant. Run the migrate command.")
+        call_command("migrate", verbosity=0)
+
+    def note(self, message: str) -> None:
+        self.stderr.write(message, style_func=str)
+
+    def progress(self) -> Progress:
+        console = Console(stderr=True)
+        return Progress(console=console, transient=True, disable=not console.is_terminal)
+
+
+def between(low: float, high: float, kind: type = int) -> Callable[[str], Any]:
+    """An argument type for a bounded number."""
+
+    def number(text: str) -> Any:
+        value = kind(text)
+        if not low <= value <= high:
+            raise ArgumentTypeError(f"give a number from {low} to {high}")
+        return value
+
+    return number

@@ -1,0 +1,48 @@
+from django.db import models
+
+MODEL_WRITTEN = "model-written"
+
+
+class Catalog(models.Model):
+    """A pool of items, with the ratings that its ensemble was fitted on."""
+
+    name = models.SlugField(unique=True)
+    noun = models.CharField(max_length=40, default="film", help_text="What one item is called.")
+    noun_plural = models.CharField("plural", max_length=40, default="films")
+    verb = models.CharField(
+        max_length=40, default="seen", help_text="As in “Have you seen it?”: read, cooked, played."
+    )
+    id_scheme = models.CharField(
+        max_length=40, default="custom", help_text="Whose ids the items carry."
+    )
+    credit = models.TextField(blank=True, help_text="Where the data comes from, and its terms.")
+    provenance = models.JSONField(default=dict, editable=False)
+    ratings_file = models.CharField(max_length=200, blank=True, editable=False)
+    model_file = models.CharField(max_length=200, blank=True, editable=False)
+
+    class Meta:
+        ordering = ["name"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Item(models.Model):
+    catalog = models.ForeignKey(Catalog, models.CASCADE, related_name="items")
+    key = models.CharField("item id", max_length=100, help_text="The source's own id.")
+    title = models.CharField(max_length=500)
+    year = models.SmallIntegerField(null=True, blank=True)
+    genres = models.CharField(max_length=500, blank=True, help_text="Separated by |.")
+    synopsis = models.TextField(blank=True)
+    synopsis_source = models.CharField(
+        max_length=100, blank=True, help_text="Who wrote the synopsis. Exports carry this label."
+    )
+    poster = models.CharField(max_length=200, blank=True, editable=False)
+    rating_count = models.PositiveIntegerField("ratings", default=0, editable=False)
+
+    class Meta:
+        ordering = ["title", "key"]
+        constraints = [models.UniqueConstraint(fields=["catalog", "key"], name="one_item_per_key")]
+
+    def __str__(self) -> str:
+        return f"{self.title} ({self.year})" if self.year else self.title

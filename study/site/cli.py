@@ -1,0 +1,17 @@
+"""The entry point behind both `manage.py` and the installed `slant` command."""
+
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line
+
+from recommender.errors import SlantError
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "study.site.settings")
+    try:
+        execute_from_command_line()
+    except (SlantError, ImproperlyConfigured) as error:
+        sys.exit(str(error))

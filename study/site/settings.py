@@ -1,0 +1,112 @@
+"""Settings come from the environment; docs/settings.md lists them."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+import platformdirs
+
+from recommender.errors import SlantError
+from study.site.databases import connections_for
+from study.site.secrets import stored_secret
+
+env = environ.Env()
+
+# A wheel carries templates, static files and fixtures inside the package.
+_package = Path(__file__).resolve().parent.parent
+BASE_DIR = _package / "_bundled" if (_package / "_bundled").is_dir() else _package.parent
+
+DATA_DIR = Path(env.str("SLANT_DATA_DIR", "") or platformdirs.user_data_dir("slant"))
+DATA_DIR = DATA_DIR.expanduser().resolve()
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    SECRET_KEY = env.str("SLANT_SECRET_KEY", "") or stored_secret(DATA_DIR / "secret-key", 48)
+except OSError as error:
+    raise SlantError(
+        f"Cannot use {DATA_DIR} as the data folder ({error.strerror}). "
+        "Set SLANT_DATA_DIR to a folder that you can write to."
+    ) from error
+
+DEBUG = False
+
+PUBLIC_URL = env.str("SLANT_PUBLIC_URL", "").rstrip("/")
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+if PUBLIC_URL:
+    _public = urlsplit(PUBLIC_URL)
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
+        raise SlantError(
+            f"SLANT_PUBLIC_URL is {PUBLIC_URL!r}. Give a scheme and a host without a path, "
+            "such as https://study.example.org."
+        )
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+# A participant's token is in the address, so it must not reach another site.
+SECURE_REFERRER_POLICY = "same-origin"
+
+DATABASES = connections_for(
+    env.db_url("DATABASE_URL")
+    if env.str("DATABASE_URL", "")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "slant.sqlite3"}
+)
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+INSTALLED_APPS = [
+    "study",
+    "explanations",
+    "recommender",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "study.site.urls"
+WSGI_APPLICATION = "study.site.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword", "NumericPassword")
+]
+
+LANGUAGE_CODE = "en-gb"
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [BASE_DIR / "static"]
+# Serving straight from the packages spares every installation a collectstatic step.
+WHITENOISE_USE_FINDERS = True
+MEDIA_URL = "/media/"
+MEDIA_ROOT = DATA_DIR / "media"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}},
+}
