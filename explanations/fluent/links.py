@@ -8,6 +8,7 @@ _QUANTITY = re.compile(
     r"(no|few|little|some|many|several|plenty|lots|a lot|a few|(too|so|very) (many|much|few|little)"
     r"|not enough|nothing)\s"
 )
+_DEGREE = re.compile(r"^a (little|bit|tad|touch) (?!of )")
 # What follows one of these only qualifies the head: "a waste | of talent", "hard | to follow".
 _QUALIFIER = re.compile(r"\s(of|to|for|in|on|at|with|by|from|about|than|that|as|throughout)\b.*")
 _PLURAL_OR_ABSTRACT = re.compile(r"([^suo']s|[ts]ion|ment|ness|ship|ism|[ae]nce|ity|graphy|work)$")
@@ -33,7 +34,7 @@ _PARTS = frozenset(
 
 def guess_link(text: str) -> Link:
     """Whether `text` more likely completes "This film is ..." or "This film has ..."."""
-    text = " ".join(text.lower().split())
+    text = _DEGREE.sub("", " ".join(text.lower().split()))
     if _QUANTITY.match(text):
         return "has"
     words = re.findall(r"[\w'-]+", _QUALIFIER.sub("", text))
