@@ -62,7 +62,7 @@ def write_csv(
     writer.writerow(map(guard, columns))
     count = 0
     for row in _in_order(columns, rows):
-        writer.writerow([_csv_cell(value) for value in row])
+        writer.writerow(map(_csv_cell, row))
         count += 1
     return count
 
@@ -153,7 +153,7 @@ def atomic_path(path: FilePath) -> Iterator[Path]:
 
 def _in_order(columns: Sequence[str], rows: Rows) -> Iterator[Sequence[Any]]:
     for row in rows:
-        if not isinstance(row, tuple | list) and isinstance(row, Mapping):
+        if type(row) is not tuple and isinstance(row, Mapping):
             yield [row[column] for column in columns]
         elif len(row) == len(columns):
             yield row
@@ -162,9 +162,10 @@ def _in_order(columns: Sequence[str], rows: Rows) -> Iterator[Sequence[Any]]:
 
 
 def _csv_cell(value: Any) -> Any:
-    if type(value) is int:
+    kind = type(value)
+    if kind is int or value is None or (kind is float and math.isfinite(value)):
         return value
-    if type(value) is not str:
+    if kind is not str:
         value = _plain(value)
         if isinstance(value, bool):
             return "true" if value else "false"

@@ -31,6 +31,8 @@ class _Unreadable(Exception):
 
 
 class DelimitedFile:
+    point_is_decimal = False
+
     def __init__(self, path: Path, name: str, wanted: Wanted) -> None:
         self.name = name
         self._path = path
@@ -38,7 +40,10 @@ class DelimitedFile:
         with closing(self._lines()) as lines:
             top: list[str] = []
             try:
-                top.extend(islice(lines, limits.HEADER_ROWS))
+                for text in islice(lines, limits.HEADER_ROWS):
+                    top.append(text)
+                    if sum(map(len, top)) > limits.ROW_CHARACTERS:
+                        break
             except _Unreadable as error:
                 raise row_error(name, len(top) + 1, len(top) + 1, str(error)) from None
         stated = _SEPARATOR_LINE.fullmatch(top[0]) if top else None
@@ -58,7 +63,8 @@ class DelimitedFile:
         """The rows beneath the header, none shorter than it."""
         separator, width = self._separator, len(self.header.cells)
         number, line = self.header.number - 1, self.header.line
-        rows_omit_cells = False
+        # A short last row is ordinary only if a row above, or the header, was as short.
+        shortest = max(at for at, cell in enumerate(self.header.cells, 1) if cell.strip())
         with closing(self._lines()) as lines:
             try:
                 for text in islice(lines, line - 1, None):
@@ -67,10 +73,12 @@ class DelimitedFile:
                         span, text = len(taken), taken[-1]
                     else:
                         cells, span = text.split(separator), 1
-                    if len(cells) != width and "".join(cells).strip():
-                        _check_width(cells, width, rows_omit_cells or text[-1] in "\r\n")
-                        rows_omit_cells |= len(cells) < width
-                    if len(cells) < width:
+                    if len(cells) != width:
+                        if text.strip() == "```":  # closes a table copied from Markdown
+                            cells = []
+                        elif "".join(cells).strip():
+                            _check_width(cells, width, len(cells) >= shortest or text[-1] in "\r\n")
+                            shortest = min(shortest, len(cells))
                         cells += [""] * (width - len(cells))
                     if number >= self.header.number:
                         yield number + 1, line, cells
@@ -101,7 +109,7 @@ class DelimitedFile:
                         raise _Unreadable(_TOO_LONG)
                     if "\0" in text:
                         raise _Unreadable(
-                            "this is binary data, not text. Save the table as CSV or as .xlsx."
+                            "this is binary (a NUL byte), not text. Save the table as CSV or .xlsx."
                         )
                     if not text.isascii():
                         text.encode()

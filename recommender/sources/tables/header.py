@@ -18,9 +18,10 @@ class Header:
     missing: list[str]
 
     @property
-    def fit(self) -> tuple[int, int, int]:
+    def fit(self) -> tuple[int, int, bool, int]:
         """Larger is better. Of equal rows the first wins, since data may repeat a column's name."""
-        return -len(self.missing), len(self.matches), -self.number
+        is_title = bool(self.missing) and sum(bool(cell.strip()) for cell in self.cells) == 1
+        return -len(self.missing), len(self.matches), not is_title, -self.number
 
 
 class Wanted:

@@ -1,7 +1,7 @@
 """Numbers as people write them, with either decimal mark."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from decimal import Decimal
 
 _GROUPING = " '’\xa0\u202f\u2009"
@@ -13,6 +13,7 @@ def _pattern(mark: str, other: str) -> re.Pattern[str]:
     return re.compile(rf"[+-]?(?:{digits})(?:[eE][+-]?\d{{1,2}})?")
 
 
+_SIGNS = str.maketrans("−－．，", "--.,")
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _TO_PLAIN = {
     ".": str.maketrans("", "", "," + _GROUPING),
@@ -22,7 +23,7 @@ _TO_PLAIN = {
 
 def readings(text: str) -> dict[str, Decimal]:
     """The text's value under each decimal mark that it allows: 1,234 has two."""
-    text = text.replace("−", "-").removeprefix("'")
+    text = text.translate(_SIGNS).removeprefix("'")
     return {
         mark: Decimal(text.translate(_TO_PLAIN[mark]))
         for mark, pattern in _PATTERNS.items()
@@ -30,12 +31,16 @@ def readings(text: str) -> dict[str, Decimal]:
     }
 
 
-def decimal_marks(column: Iterable[str], whole: bool) -> set[str]:
+def decimal_marks(column: Sequence[str], whole: bool) -> set[str]:
     """The decimal marks that a column's unambiguous cells point to."""
     marks: set[str] = set()
+    bare = any(text.isdecimal() for text in column)
     for text in column:
         values = readings(text)
-        if whole:  # 1,234 can then only be grouped
+        if whole and len(values) == 2:
+            # 1,234 is whole only if grouped, and so is 1,000 among numbers without decimals.
+            if "," in text and bare:
+                del values[","]
             values = {mark: value for mark, value in values.items() if value == int(value)}
         if len(values) == 1:
             marks.update(values)

@@ -20,7 +20,9 @@ _TRUE = "true t yes y 1 1.0 1,0 wahr vrai verdadero verdadeiro vero waar sant pr
 _FALSE = "false f no n 0 0.0 0,0 falsch faux falso onwaar falskt fałsz ложь"
 _BOOLEANS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 _WHOLE_ID = re.compile(r"(\d+)[.,]00?")
-_ROUNDED_ID = re.compile(r"\d(?:[.,]\d+)?[eE]\+\d+")
+_GROUPED_ID = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
+_SCIENTIFIC_ID = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+(\d{1,3})")
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
 class Row:
@@ -88,12 +90,17 @@ class Row:
         """An id, without the ".0" that a spreadsheet may have added. Leading zeros stay."""
         text = self[column]
         if text.isalnum():
-            return text
+            return text if text.isascii() else text.translate(_WIDE_DIGITS)
         if not text:
             raise self._expected(column, "an id")
-        if _ROUNDED_ID.fullmatch(text):
+        if _GROUPED_ID.fullmatch(text):
+            return text.replace(",", "")
+        if scientific := _SCIENTIFIC_ID.fullmatch(text):
+            digits, length = scientific[1] + (scientific[2] or ""), int(scientific[3]) + 1
+            if len(digits) >= length and not digits[length:].strip("0"):
+                return digits[:length]
             raise self.error(
-                f"{column} is {excerpt(text)}, a long id that a spreadsheet has rounded. "
+                f"{column} is {excerpt(text)}, an id that a spreadsheet has rounded. "
                 "Take the ids from the original file, and format their column as text."
             )
         whole = _WHOLE_ID.fullmatch(text)
@@ -104,6 +111,8 @@ class Row:
         values = readings(text)
         if len(set(values.values())) < 2:
             return next(iter(values.values()), None)
+        if "." in text and self._table.point_is_decimal:
+            return values["."]
         marks = self._table.decimal_marks(column, whole)
         if len(marks) == 1:
             return values[next(iter(marks))]

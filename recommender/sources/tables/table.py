@@ -28,6 +28,7 @@ class Table:
         self.name = source.name
         self.columns = tuple(found)
         self.positions = {column: found.get(column) for column in wanted.columns}
+        self.point_is_decimal = source.point_is_decimal
         self._source = source
         self._marks: dict[tuple[str, bool], set[str]] = {}
 

@@ -20,9 +20,14 @@ from recommender.sources.tables.unpacking import check_unpacked_size
 
 _DAMAGED = "the workbook is cut short or damaged. Copy it again, or save it anew as .xlsx."
 
+# About styles and drop-down lists, which would be lost only if the workbook were saved.
+warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+
 
 class Workbook:
     """The one sheet that has the wanted columns."""
+
+    point_is_decimal = True  # its numbers are stored as numbers, in any language
 
     def __init__(self, path: Path, name: str, wanted: Wanted) -> None:
         self.name = name
@@ -63,11 +68,9 @@ class Workbook:
             try:
                 with zipfile.ZipFile(file) as archive:
                     self._check_archive(archive)
-                with warnings.catch_warnings():
-                    warnings.simplefilter("ignore")  # about styles, which are not read
-                    book = openpyxl.load_workbook(
-                        file, read_only=True, data_only=True, keep_links=False
-                    )
+                book = openpyxl.load_workbook(
+                    file, read_only=True, data_only=True, keep_links=False
+                )
             except SlantError:
                 raise
             except Exception as error:  # openpyxl has no error of its own for a bad file
