@@ -1,0 +1,76 @@
+"""Choices from a table of trials, such as an export's trials.csv."""
+
+import os
+
+from recommender.sources.tables import Row, read_table
+from study.analysis.choices import FORMAT_CONTRAST, GENERATED, SCREEN_POSITIONS, Choice
+from study.design.conditions import BUCKETS, CONDITIONS
+
+_REQUIRED = ("participant", "condition", "biased_bucket", "chosen_bucket")
+_OPTIONAL = ("included", "format", "screen_order", "aspect_order", "position")
+# An empty cell, as it comes back from R, pandas, a database or a spreadsheet.
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-"}
+
+
+def read_choices(path: str | os.PathLike[str]) -> list[Choice]:
+    """The answered trials of included participants."""
+    table = read_table(path, required=_REQUIRED, optional=_OPTIONAL)
+    choices = []
+    first_rows: dict[tuple[str, int], int] = {}
+    for row in table:
+        if _is_missing(row, "chosen_bucket"):
+            continue
+        if "included" in table.columns and not row.boolean("included"):
+            continue
+        choice = _choice(row)
+        if not _is_missing(row, "position"):
+            trial = choice.participant, row.integer("position")
+            if (first := first_rows.setdefault(trial, row.number)) != row.number:
+                raise row.error(
+                    f"this participant's trial at position {trial[1]} is also in row {first}. "
+                    "Remove the copy, or give different people different ids."
+                )
+        choices.append(choice)
+    return choices
+
+
+def _choice(row: Row) -> Choice:
+    number = row.integer("condition")
+    if number not in CONDITIONS:
+        raise row.error(f"condition is {number}, but must be from 1 to {len(CONDITIONS)}.")
+    choice = Choice(
+        participant=row.identifier("participant"),
+        condition=number,
+        biased_bucket=_optional(row, "biased_bucket", *BUCKETS),
+        chosen_bucket=row.choice("chosen_bucket", BUCKETS),
+        format=_format(row),
+        screen_order=_optional(row, "screen_order", *SCREEN_POSITIONS),
+        aspect_order=_optional(row, "aspect_order", "P", "N"),
+    )
+    if not CONDITIONS[number].dose:
+        if choice.biased_bucket:
+            raise row.error(
+                f"biased_bucket is {choice.biased_bucket}, but condition {number} biases no card. "
+                "Leave it empty, or correct the condition."
+            )
+    elif not choice.biased_bucket:
+        raise row.error(f"condition {number} biases a card, so biased_bucket must be A, B or C.")
+    elif choice.format == "none":
+        raise row.error(
+            f"condition {number} biases an explanation, so format must be itemized or fluent."
+        )
+    return choice
+
+
+def _format(row: Row) -> str:
+    if row["format"].lower() == "none":  # a format, in this column
+        return "none"
+    return _optional(row, "format", *FORMAT_CONTRAST, GENERATED)
+
+
+def _optional(row: Row, column: str, *values: str) -> str:
+    return "" if _is_missing(row, column) else row.choice(column, values)
+
+
+def _is_missing(row: Row, column: str) -> bool:
+    return row[column].lower() in _MISSING
