@@ -71,7 +71,7 @@ class Row:
         return value
 
     @overload
-    def choice(self, column: str, values: Mapping[str, T]) -> T: ...
+    def choice(self, column: str, values: Mapping[str, T]) -> T: ...  # type: ignore[overload-overlap]
     @overload
     def choice(self, column: str, values: Iterable[str]) -> str: ...
     def choice(self, column: str, values: Iterable[str]) -> Any:
