@@ -1,12 +1,15 @@
 """Which ranks of a participant's ranking are shown, as buckets A, B and C."""
 
-from typing import Literal
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Literal, get_args
 
 TRIPLES = 12
 MIN_CANDIDATES = 3 * TRIPLES
 
 Rule = Literal["paper", "widest"]
 Triple = tuple[int, int, int]
+ShownRanks = Callable[[int], list[Triple]]
 
 
 def triple_ranks(n: int, rule: Rule = "paper") -> list[Triple]:
@@ -24,3 +27,8 @@ def triple_ranks(n: int, rule: Rule = "paper") -> list[Triple]:
     else:
         raise ValueError(f"The rule is 'paper' or 'widest', not {rule!r}")
     return [(i, above_b + i, above_c + i) for i in range(1, TRIPLES + 1)]
+
+
+RULES: Mapping[str, ShownRanks] = {
+    rule: partial(triple_ranks, rule=rule) for rule in get_args(Rule)
+}

@@ -10,7 +10,7 @@ from recommender.algorithms.model import require
 
 @dataclass(frozen=True)
 class ItemKNNConfig:
-    neighbours: int = 50
+    neighbours: int = 20
     """Kept for each scored item, not counting the item itself."""
     shrinkage: float = 0.0
     """Added to the cosine's denominator, to distrust pairs with few fans."""

@@ -13,7 +13,7 @@ from recommender.algorithms.model import require
 
 @dataclass(frozen=True)
 class SLIMConfig:
-    l1: float = 1.0
+    l1: float = 0.1
     l2: float = 50.0
     neighbours: int = 500
     """Only an item's nearest by cosine may predict it, which keeps large catalogs quick."""

@@ -14,9 +14,10 @@ from recommender.seeding import draw
 
 @dataclass(frozen=True)
 class WRMFConfig:
-    factors: int = 16
-    regularization: float = 10.0
-    confidence: float = 2.0
+    factors: int = 64
+    regularization: float = 3.0
+    """λ, in units of the root of an item's mean likes, so one value suits data of any size."""
+    confidence: float = 4.0
     """How much a like weighs in the loss, where every other pair weighs 1."""
     iterations: int = 15
 
@@ -43,17 +44,19 @@ class WRMF:
         from implicit.cpu.als import AlternatingLeastSquares
         from threadpoolctl import threadpool_limits
 
+        unit = np.sqrt(likes.matrix.nnz / likes.matrix.shape[1]).item()
         with threadpool_limits(1, "blas"):
             als = AlternatingLeastSquares(
                 factors=config.factors,
-                regularization=config.regularization,
+                regularization=config.regularization * unit,
                 alpha=config.confidence,
                 iterations=config.iterations,
                 num_threads=1,
                 random_state=draw(seed, "wrmf"),
             )
             als.fit(likes.matrix, show_progress=False)
-        return cls(als.item_factors, config)
+        # Dividing Y by the unit's root and λ by the unit leaves every score as it was.
+        return cls(als.item_factors / unit**0.5, config)
 
     def score(self, profile: Vector) -> Vector:
         answered = np.flatnonzero(profile)
