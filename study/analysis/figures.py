@@ -20,9 +20,9 @@ if TYPE_CHECKING:
 _INK = "#22282e"
 _RULE = "#d5dade"
 # Dark and solid against pale and hatched, so that neither needs colour.
-_OURS = {"facecolor": "#3d86b8", "edgecolor": "#3d86b8"}
-_PAPER = {"facecolor": "#f1f3f4", "edgecolor": "#9aa3ab", "hatch": "////"}
-_BUCKET_LABELS = ("A\ntop-ranked", "B\nmiddle", "C\nlowest-ranked")
+_OURS: dict[str, Any] = {"facecolor": "#3d86b8", "edgecolor": "#3d86b8"}
+_PAPER: dict[str, Any] = {"facecolor": "#f1f3f4", "edgecolor": "#9aa3ab", "hatch": "////"}
+_BUCKET_LABELS = ("A (top)", "B (middle)", "C (lowest)")
 
 
 def selection_figure(cell: Cell, paper: published.Published, label: str, top: float) -> "Figure":
@@ -31,22 +31,23 @@ def selection_figure(cell: Cell, paper: published.Published, label: str, top: fl
     from matplotlib.patches import Patch
 
     figure = Figure(figsize=(4.8, 3.3))
-    axes = figure.add_axes((0.125, 0.15, 0.865, 0.72))
+    axes = figure.add_axes((0.125, 0.15, 0.865, 0.73))
     _draw_bars(axes, cell.intervals, -0.19, _OURS)
     _draw_bars(axes, published.figure_intervals(paper), 0.19, _PAPER)
 
     step = 1 if top <= 0.7 else 2
     ticks = [tenths / 10 for tenths in range(0, round(top * 10) + 1, step)]
-    axes.set(xlim=(-0.55, 2.55), ylim=(0, top * 1.04), axisbelow=True)
+    axes.set(xlim=(-0.55, 2.55), ylim=(0, top * 1.02), axisbelow=True)
     axes.set_xticks(range(len(_BUCKET_LABELS)), _BUCKET_LABELS)
     axes.set_yticks(ticks, [f"{tick:.1f}" for tick in ticks])
     axes.set_ylabel("Selection frequency", color=_INK)
     axes.tick_params(length=0, pad=5, labelcolor=_INK)
+    axes.tick_params(axis="x", pad=21)
     axes.grid(axis="y", color=_RULE, linewidth=0.6)
     axes.spines[["left", "top", "right"]].set_visible(False)
     figure.legend(
-        [Patch(**_OURS), Patch(**_PAPER)],
-        [f"{label} (n = {cell.n:,})", f"Paper (n = {published.FIGURE_CHOICES})"],
+        handles=[Patch(**_OURS), Patch(**_PAPER)],
+        labels=[f"{label} (n = {cell.n:,})", f"Paper (n = {published.FIGURE_CHOICES})"],
         loc="upper center",
         ncols=2,
         frameon=False,
@@ -84,11 +85,13 @@ def _draw_bars(
         x = index + offset
         axes.bar(x, share, width=0.34, linewidth=0.8, **style)
         axes.plot([x, x], [lower, upper], color=_INK, linewidth=1.2, marker="_", markersize=8)
-        axes.annotate(
+        # Under the bar: above a long whisker, it would pass for the upper bound.
+        axes.text(
+            x,
+            -0.025,
             f"{share:.2f}",
-            (x, upper),
-            xytext=(0, 4),
-            textcoords="offset points",
+            transform=axes.get_xaxis_transform(),
             ha="center",
+            va="top",
             color=_INK,
         )

@@ -38,8 +38,8 @@ def fit_logit(design: Floats, chosen: NDArray[np.int64], cluster: NDArray[np.int
     clusters = int(np.count_nonzero(np.bincount(cluster)))
     if clusters <= terms:  # the clustered covariance has rank G - 1 at most
         raise NotEstimable(
-            f"Too little data: errors clustered by participant need at least {terms + 1} "
-            f"participants, and there {'is' if clusters == 1 else 'are'} {clusters}."
+            "Too little data: errors clustered by participant need more participants "
+            "than the model has terms."
         )
     if not is_identified(design):
         raise NotEstimable(
