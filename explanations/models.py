@@ -1,6 +1,9 @@
+from typing import Any, cast
+
 from django.core.exceptions import ValidationError
 from django.db import models
 
+from explanations.fluent.mixes import Mix
 from recommender.models import Item
 
 MAX_ASPECT_WORDS = 5
@@ -69,3 +72,7 @@ class FluentText(models.Model):
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def mix(self) -> Mix:
+        return Mix(self.positives, self.negatives, cast(Any, self.aspect_order))

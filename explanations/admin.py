@@ -1,0 +1,60 @@
+"""Items are administered here, since their page holds their aspects."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest
+
+from explanations.materials import ASPECTS_PER_SIGN
+from explanations.models import Aspect, FluentText
+from recommender.models import Item
+
+
+class AspectInline(admin.TabularInline):
+    model = Aspect
+    extra = 0
+
+
+class FluentTextInline(admin.TabularInline):
+    model = FluentText
+    fields = ["positives", "negatives", "aspect_order", "text", "writer"]
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_change_permission = has_add_permission
+
+
+@admin.register(Item)
+class ItemAdmin(admin.ModelAdmin):
+    list_display = ["title", "year", "catalog", "rating_count", "recommendable", "synopsis_source"]
+    list_filter = ["catalog", "synopsis_source"]
+    search_fields = ["title", "=key"]
+    fields = ["catalog", "key", "title", "year", "genres", "synopsis", "synopsis_source"]
+    readonly_fields = ["catalog", "key"]
+    inlines = [AspectInline, FluentTextInline]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Item]:
+        approved = Q(aspects__status=Aspect.Status.APPROVED)
+        counts = {
+            sentiment: Count("aspects", filter=approved & Q(aspects__sentiment=sentiment))
+            for sentiment in Aspect.Sentiment.values
+        }
+        return Item.objects.annotate(**counts).order_by("title", "key")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False  # the fitted model would not know the item
+
+    @admin.display(boolean=True)
+    def recommendable(self, item: Any) -> bool:
+        return bool(min(item.positive, item.negative) >= ASPECTS_PER_SIGN)
+
+
+@admin.register(Aspect)
+class AspectAdmin(admin.ModelAdmin):
+    list_display = ["text", "link", "item", "sentiment", "rank", "status", "source"]
+    list_filter = ["item__catalog", "sentiment", "status", "source"]
+    list_select_related = ["item"]
+    search_fields = ["text", "item__title"]
+    autocomplete_fields = ["item"]

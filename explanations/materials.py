@@ -1,0 +1,65 @@
+"""What may be said about a catalog's items today: approved aspects, and texts that match them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any, Literal, cast
+
+from explanations.fluent.mixes import MIXES, Mix, Phrase
+from explanations.models import Aspect, FluentText
+from recommender.models import Catalog, Item
+
+ASPECTS_PER_SIGN = 4
+
+
+@dataclass
+class ItemMaterials:
+    item: Item
+    noun: str
+    positives: list[Aspect] = field(default_factory=list)
+    negatives: list[Aspect] = field(default_factory=list)
+    stored_texts: dict[str, FluentText] = field(default_factory=dict)
+
+    @property
+    def recommendable(self) -> bool:
+        return len(self.positives) == len(self.negatives) == ASPECTS_PER_SIGN
+
+    def phrases(self, mix: Mix) -> list[Phrase]:
+        return mix.select([phrase(a) for a in self.positives], [phrase(a) for a in self.negatives])
+
+    def basis(self, mix: Mix) -> list[Any]:
+        return [self.noun, *([p.link, p.text, p.positive] for p in self.phrases(mix))]
+
+    def text(self, mix: Mix) -> FluentText | None:
+        """The stored text, unless an edit to the aspects has outdated it."""
+        stored = self.stored_texts.get(mix.key)
+        return stored if stored and self.recommendable and stored.basis == self.basis(mix) else None
+
+    @property
+    def unwritten(self) -> list[Mix]:
+        return [mix for mix in MIXES if self.text(mix) is None] if self.recommendable else []
+
+
+def phrase(aspect: Aspect) -> Phrase:
+    link = cast(Literal["is", "has"], aspect.link)
+    return Phrase(aspect.text, link, aspect.sentiment == Aspect.Sentiment.POSITIVE)
+
+
+def materials_of(catalog: Catalog, item: Item | None = None) -> list[ItemMaterials]:
+    """Every item of the catalog, or just one, with the four best approved aspects of each sign."""
+    items = catalog.items.filter(pk=item.pk) if item else catalog.items.all()
+    aspects = defaultdict(list)
+    for aspect in Aspect.objects.filter(item__in=items, status=Aspect.Status.APPROVED):
+        aspects[aspect.item_id, aspect.sentiment].append(aspect)
+    texts: dict[int, dict[str, FluentText]] = defaultdict(dict)
+    for text in FluentText.objects.filter(item__in=items):
+        texts[text.item_id][text.mix.key] = text
+    return [
+        ItemMaterials(
+            each,
+            catalog.noun,
+            aspects[each.pk, Aspect.Sentiment.POSITIVE][:ASPECTS_PER_SIGN],
+            aspects[each.pk, Aspect.Sentiment.NEGATIVE][:ASPECTS_PER_SIGN],
+            texts[each.pk],
+        )
+        for each in items
+    ]

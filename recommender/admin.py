@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+
+from recommender.models import Catalog
+
+
+@admin.register(Catalog)
+class CatalogAdmin(admin.ModelAdmin):
+    list_display = ["name", "noun", "item_list", "fitted"]
+    readonly_fields = ["id_scheme", "item_list", "fitted"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Catalog]:
+        return Catalog.objects.annotate(item_count=Count("items"))
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    @admin.display(description="items")
+    def item_list(self, catalog: Any) -> str:
+        return format_html(
+            '<a href="{}?catalog__id__exact={}">{} {}</a>',
+            reverse("admin:recommender_item_changelist"),
+            catalog.pk,
+            catalog.item_count,
+            catalog.noun_plural,
+        )
+
+    @admin.display(boolean=True)
+    def fitted(self, catalog: Catalog) -> bool:
+        return bool(catalog.model_file)
