@@ -1,0 +1,16 @@
+from study.models.answers import Card, QuestionAnswer, RatingPage, Trial
+from study.models.participants import Claim, Participant, Slot
+from study.models.studies import Question, Snapshot, Study
+
+__all__ = [
+    "Card",
+    "Claim",
+    "Participant",
+    "Question",
+    "QuestionAnswer",
+    "RatingPage",
+    "Slot",
+    "Snapshot",
+    "Study",
+    "Trial",
+]

@@ -1,0 +1,35 @@
+"""Finding and creating studies."""
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from recommender.errors import SlantError
+from study.models import Question, Study
+from study.wording import default_questions, default_wording
+
+
+def find_study(slug: str) -> Study:
+    if study := Study.objects.filter(slug=slug).first():
+        return study
+    slugs = ", ".join(Study.objects.values_list("slug", flat=True))
+    remedy = f"Choose one of: {slugs}." if slugs else "Make one with create_study."
+    raise SlantError(f"There is no study named {slug!r}. {remedy}")
+
+
+@transaction.atomic
+def create_study(study: Study) -> Study:
+    """Save a new draft, with default wording and questions in its catalog's words."""
+    try:
+        study.full_clean()
+    except ValidationError as error:
+        problems = (f"{name}: {' '.join(why)}" for name, why in error.message_dict.items())
+        raise SlantError(f"Cannot create {study.slug!r}. {' '.join(problems)}") from error
+    study.title = study.title or f"Choosing {study.catalog.noun_plural}"
+    for name in Study.WORDING:
+        setattr(study, name, getattr(study, name) or default_wording(name, study.catalog))
+    study.save()
+    questions = default_questions(study.catalog)
+    for question in questions:
+        question.study = study
+    Question.objects.bulk_create(questions)
+    return study

@@ -1,0 +1,70 @@
+"""Copying all that a study shows into one immutable document."""
+
+import hashlib
+import json
+from importlib.metadata import version
+from typing import Any
+
+from explanations.fluent.mixes import MIXES
+from explanations.materials import ItemMaterials, materials_of, phrase
+from recommender.seeding import draw
+from study.models import Snapshot, Study
+
+FORMAT = 1
+CATALOG_FIELDS = ("name", "noun", "noun_plural", "verb", "credit", "model_file", "ratings_file")
+
+
+def freeze(study: Study) -> Snapshot:
+    """The study's snapshot as of now, unsaved."""
+    items = sorted(
+        materials_of(study.catalog),
+        key=lambda each: (-each.item.rating_count, draw(study.seed, "most rated", each.item.key)),
+    )
+    content = {
+        "format": FORMAT,
+        "versions": {name: version(name) for name in ("slant", "django", "numpy")},
+        "title": study.title,
+        "contact": study.contact,
+        "catalog": {name: getattr(study.catalog, name) for name in CATALOG_FIELDS},
+        "design": {name: getattr(study, name) for name in Study.DESIGN},
+        "wording": {name: getattr(study, name) for name in Study.WORDING},
+        "consent_version": _digest(study.consent)[:12],
+        "questions": [
+            {
+                "key": question.key,
+                "kind": question.kind,
+                "text": question.text,
+                "options": [line.strip() for line in question.options.splitlines() if line.strip()],
+            }
+            for question in study.questions.all()
+        ],
+        "items": [_item(each) for each in items],
+    }
+    return Snapshot(digest=_digest(content), content=content)
+
+
+def _item(materials: ItemMaterials) -> dict[str, Any]:
+    item = materials.item
+    aspects = materials.positives + materials.negatives if materials.recommendable else []
+    return {
+        "key": item.key,
+        "title": item.title,
+        "year": item.year,
+        "synopsis": item.synopsis,
+        "synopsis_source": item.synopsis_source,
+        "poster": item.poster,
+        "ratings": item.rating_count,
+        "aspects": [
+            {"text": a.text, "link": a.link, "positive": phrase(a).positive, "source": a.source}
+            for a in aspects
+        ],
+        "texts": {
+            mix.key: {"text": text.text, "writer": text.writer}
+            for mix in MIXES
+            if (text := materials.text(mix))
+        },
+    }
+
+
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -1,0 +1,51 @@
+"""Storing the plans of a study's slots."""
+
+from dataclasses import asdict
+from typing import Any, cast
+
+from study.design.plans import Plan, PlannedTrial, plan_for
+from study.models import Slot, Study
+
+BATCH = 360
+
+
+def store_slots(study: Study, count: int) -> None:
+    """Make sure that slots 0 to count - 1 have plans.
+
+    A draft's plans follow its settings, which can still change. Once a study is open and slots
+    can be claimed, a stored plan is never touched.
+    """
+    if study.status == Study.Status.DRAFT:
+        study.slots.filter(study__status=Study.Status.DRAFT).delete()
+    stored = set(study.slots.values_list("number", flat=True))
+    missing = [number for number in range(count) if number not in stored]
+    for start in range(0, len(missing), BATCH):
+        slots = [_planned(study, number) for number in missing[start : start + BATCH]]
+        Slot.objects.bulk_create(slots, ignore_conflicts=True)
+
+
+def raise_target(study: Study, count: int) -> bool:
+    """Give the study at least `count` slots, and say whether its target rose."""
+    store_slots(study, max(count, study.target))
+    raised = Study.objects.filter(pk=study.pk, target__lt=count).update(target=count)
+    study.target = max(count, study.target)
+    return bool(raised)
+
+
+def plans(study: Study, count: int) -> list[Plan]:
+    """The plans that slots 0 to count - 1 have, or would get."""
+    slots = [] if study.status == Study.Status.DRAFT else study.slots.filter(number__lt=count)
+    stored = {slot.number: plan_of(slot) for slot in slots}
+    return [stored.get(number) or _drawn(study, number) for number in range(count)]
+
+
+def plan_of(slot: Slot) -> Plan:
+    return tuple(PlannedTrial(**trial) for trial in slot.plan)
+
+
+def _drawn(study: Study, number: int) -> Plan:
+    return plan_for(cast(Any, study.assignment), study.seed, number)
+
+
+def _planned(study: Study, number: int) -> Slot:
+    return Slot(study=study, number=number, plan=[asdict(t) for t in _drawn(study, number)])

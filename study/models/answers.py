@@ -1,0 +1,104 @@
+from django.db import models
+
+from study.models.participants import Participant
+
+
+class TimedPage(models.Model):
+    shown_at = models.DateTimeField(null=True, help_text="When it was first sent.")
+    answered_at = models.DateTimeField(null=True)
+    response_ms = models.PositiveBigIntegerField(null=True, help_text="By the server's clock.")
+    browser_ms = models.PositiveBigIntegerField(null=True, help_text="By the browser's.")
+    hidden_ms = models.PositiveBigIntegerField(null=True, help_text="With the tab hidden.")
+
+    class Meta:
+        abstract = True
+
+
+class RatingPage(TimedPage):
+    """One page of stage 1, as issued. Its answers are stored together or not at all."""
+
+    participant = models.ForeignKey(
+        Participant, models.CASCADE, related_name="rating_pages", db_index=False
+    )
+    number = models.PositiveIntegerField()
+    items = models.JSONField()
+    answers = models.JSONField(default=dict)
+    corrections = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["participant", "number"], name="one_page_per_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"page {self.number}"
+
+
+class Trial(TimedPage):
+    participant = models.ForeignKey(
+        Participant, models.CASCADE, related_name="trials", db_index=False
+    )
+    position = models.PositiveSmallIntegerField()
+    condition = models.PositiveSmallIntegerField()
+    format = models.CharField(max_length=10)
+    dose = models.SmallIntegerField()
+    triple = models.PositiveSmallIntegerField()
+    biased_bucket = models.CharField(max_length=1, blank=True)
+    screen_order = models.CharField(max_length=3)
+    aspect_order = models.CharField(max_length=1, blank=True)
+    chosen_bucket = models.CharField(max_length=1, blank=True)
+    chosen_item = models.CharField(max_length=100, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["participant", "position"], name="one_trial_per_position"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"trial {self.position}"
+
+
+class Card(models.Model):
+    """One of a trial's three items, with the exact words that were shown."""
+
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="cards", db_index=False)
+    screen_position = models.PositiveSmallIntegerField()
+    item = models.CharField(max_length=100)
+    bucket = models.CharField(max_length=1)
+    rank = models.PositiveIntegerField()
+    candidates = models.PositiveIntegerField()
+    positives = models.PositiveSmallIntegerField(default=0)
+    negatives = models.PositiveSmallIntegerField(default=0)
+    aspects = models.JSONField(default=list)
+    explanation = models.TextField(blank=True)
+    writer = models.CharField(max_length=40, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["trial", "screen_position"], name="one_card_per_position"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.item
+
+
+class QuestionAnswer(models.Model):
+    participant = models.ForeignKey(
+        Participant, models.CASCADE, related_name="question_answers", db_index=False
+    )
+    question = models.SlugField(db_index=False)
+    answer = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["participant", "question"], name="one_answer_per_question"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.question

@@ -1,0 +1,115 @@
+import secrets
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from study.models.studies import Study, new_seed
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def new_public_id() -> str:
+    # The letter keeps a spreadsheet from reading an id such as 12e45 as a number.
+    return f"P{secrets.token_hex(6)}"
+
+
+class Participant(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        COMPLETED = "completed"
+        OVERFLOW = "overflow"
+        INELIGIBLE = "ineligible"
+        DECLINED = "declined"
+
+    class Stage(models.TextChoices):
+        CONSENT = "consent"
+        INSTRUCTIONS = "instructions"
+        RATING = "rating"
+        CHOICE = "choice"
+        QUESTIONNAIRE = "questionnaire"
+        END = "end"
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="participants")
+    public_id = models.CharField(max_length=20, unique=True, default=new_public_id)
+    token = models.CharField(max_length=40, unique=True, default=new_token, editable=False)
+    seed = models.PositiveBigIntegerField(default=new_seed)
+    simulated = models.BooleanField(default=False)
+
+    platform_id = models.CharField(max_length=200, blank=True)
+    submission_id = models.CharField(max_length=200, blank=True)
+    # Outlives the platform id, so that a purged person still cannot take part twice.
+    platform_hash = models.CharField(max_length=64, blank=True, editable=False)
+
+    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
+    included = models.BooleanField(default=False)
+    exclusion_reason = models.CharField(max_length=500, blank=True)
+    paid_at = models.DateTimeField(null=True, blank=True)
+
+    stage = models.CharField(max_length=15, choices=Stage, default=Stage.CONSENT)
+    page = models.PositiveIntegerField(default=0, help_text="From 1 in a stage that has pages.")
+    rating_pages_issued = models.PositiveIntegerField(default=0)
+
+    started_at = models.DateTimeField(default=timezone.now)
+    consent_version = models.CharField(max_length=64, blank=True)
+    consented_at = models.DateTimeField(null=True)
+    last_answer_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["study", "platform_hash"],
+                condition=~Q(platform_hash=""),
+                name="one_participant_per_platform_id",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.public_id} (simulated)" if self.simulated else self.public_id
+
+    def get_absolute_url(self) -> str:
+        return reverse("step", args=[self.token, self.step])
+
+    @property
+    def step(self) -> str:
+        """Names the one page that this person may answer now."""
+        return f"{self.stage}-{self.page}" if self.page else self.stage
+
+
+class Slot(models.Model):
+    """A place in the design, with its plan of twelve trials."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="slots")
+    number = models.PositiveIntegerField()
+    plan = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "number"], name="one_slot_per_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"slot {self.number}"
+
+
+class Claim(models.Model):
+    """A participant's hold on a slot. A lapsed claim stays, as the record of whose plan it was."""
+
+    participant = models.OneToOneField(Participant, models.CASCADE, related_name="claim")
+    slot = models.ForeignKey(Slot, models.PROTECT, related_name="claims")
+    live = models.BooleanField(default=True)
+    expires_at = models.DateTimeField(null=True, db_index=True, help_text="Empty once finished.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["slot"], condition=Q(live=True), name="one_live_claim_per_slot"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.slot}, {'held' if self.live else 'lapsed'}"
