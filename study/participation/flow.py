@@ -1,0 +1,68 @@
+"""The study as two functions. Pages and simulated participants all go through them."""
+
+from datetime import datetime
+from typing import Any, Protocol
+
+from django.db import transaction
+from django.utils import timezone
+
+from study.models import Participant, Study
+from study.participation.stages import (
+    choice,
+    consent,
+    correction,
+    end,
+    instructions,
+    questionnaire,
+    rating,
+)
+from study.participation.visit import Answers, StaleStep, Visit
+
+
+class Stage(Protocol):
+    def show(self, visit: Visit) -> dict[str, Any]:
+        """What the page holds. It goes to the browser, so it must not reveal the design."""
+
+    def answer(self, visit: Visit, answers: Answers) -> None: ...
+
+
+STAGES: dict[str, Stage] = {
+    "consent": consent,
+    "instructions": instructions,
+    "rating": rating,
+    "correction": correction,
+    "choice": choice,
+    "questionnaire": questionnaire,
+    "end": end,
+}
+
+
+def find_participant(token: str) -> Participant | None:
+    people = Participant.objects.select_related("study")
+    try:
+        return people.defer(*(f"study__{name}" for name in Study.WORDING)).get(token=token)
+    except Participant.DoesNotExist:
+        return None
+
+
+def show(participant: Participant, step: str, now: datetime | None = None) -> dict[str, Any]:
+    """The content of a step, whose `stage` says which kind it is. Raises StaleStep."""
+    stage = _stage_of(participant, step)
+    return {"stage": stage, **STAGES[stage].show(Visit(participant, now or timezone.now()))}
+
+
+def answer(
+    participant: Participant, step: str, answers: Answers, now: datetime | None = None
+) -> None:
+    """Store a step's answers and move on, all or nothing. Raises StaleStep or InvalidAnswers."""
+    stage = STAGES[_stage_of(participant, step)]
+    with transaction.atomic():
+        stage.answer(Visit(participant, now or timezone.now()), answers)
+
+
+def _stage_of(participant: Participant, step: str) -> str:
+    if step == participant.step:
+        return participant.stage
+    if step == correction.step_for(participant):
+        return "correction"
+    raise StaleStep

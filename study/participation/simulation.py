@@ -1,0 +1,101 @@
+"""Simulated participants: real raters' tastes, the real flow, and a planted effect."""
+
+from collections.abc import Iterator, Mapping
+from datetime import timedelta
+
+import numpy as np
+from django.utils import timezone
+
+from recommender.catalogs import load_ratings
+from recommender.errors import SlantError
+from recommender.seeding import draw
+from study.analysis.chooser import Chooser, Effects
+from study.materials import materials_for
+from study.models import Card, Participant, Study
+from study.participation import claims, flow
+from study.participation.progress import RATING_PAGE_SECONDS, expected_minutes
+
+Stage = Participant.Stage
+MAX_INELIGIBLE_IN_A_ROW = 200
+
+
+def simulate(
+    study: Study, participants: int, effects: Effects, dropout: float = 0.0, seed: int = 0
+) -> Iterator[Participant]:
+    """Send people through a rehearsal until it has this many simulated finishers, yielding each."""
+    check_can_simulate(study)
+    ratings = load_ratings(materials_for(study).catalog["ratings_file"])
+    raters = np.random.default_rng(seed).permutation(ratings.users)
+    earlier = study.participants.filter(simulated=True)
+    for person in earlier.filter(finished_at=None):
+        claims.release(person)  # an interrupted run's
+    arrivals, finished, ineligible = earlier.count(), finishers(study), 0
+    while finished < participants:
+        tastes = ratings.answers(int(raters[arrivals % len(raters)]))
+        person = _take_part(study, tastes, effects, dropout, draw(seed, "simulated", arrivals) >> 1)
+        arrivals += 1
+        ineligible = ineligible + 1 if person.status == Participant.Status.INELIGIBLE else 0
+        if ineligible == MAX_INELIGIBLE_IN_A_ROW:
+            raise SlantError(
+                f"{ineligible} simulated people in a row were ineligible. Ask about more items."
+            )
+        if person.status in (Participant.Status.COMPLETED, Participant.Status.OVERFLOW):
+            finished += 1
+            yield person
+
+
+def check_can_simulate(study: Study) -> None:
+    if not study.rehearsal:
+        raise SlantError(
+            f"{study.slug} is a real study, and simulated people would spoil its data. "
+            "Use one made with create_study --rehearsal --open."
+        )
+    if study.status != Study.Status.OPEN:
+        raise SlantError(f"{study.slug} is {study.status}. Open it in the admin first.")
+
+
+def finishers(study: Study) -> int:
+    statuses = (Participant.Status.COMPLETED, Participant.Status.OVERFLOW)
+    return study.participants.filter(simulated=True, status__in=statuses).count()
+
+
+def _take_part(
+    study: Study, tastes: Mapping[str, str], effects: Effects, dropout: float, seed: int
+) -> Participant:
+    rng = np.random.default_rng(seed)
+    chooser = Chooser(effects, rng)
+    # A clock of their own gives them human response times without the wait.
+    now = timezone.now() - timedelta(minutes=2 * expected_minutes(materials_for(study)))
+    person = study.participants.create(simulated=True, seed=seed, started_at=now)
+    leaves_at = None
+    if rng.random() < dropout:
+        leaves_at = rng.choice([f"{Stage.RATING}-2", f"{Stage.CHOICE}-{rng.integers(1, 13)}"])
+    while person.stage != Stage.END and person.step != leaves_at:
+        content = flow.show(person, person.step, now)
+        now += timedelta(seconds=RATING_PAGE_SECONDS * rng.lognormal(-0.08, 0.4))
+        answers = {}
+        match person.stage:
+            case Stage.CONSENT:
+                answers = {"consent": "yes"}
+            case Stage.RATING:
+                keys = [item["item"] for item in content["items"]]
+                answers = {f"item-{key}": tastes.get(key, "unseen") for key in keys}
+            case Stage.CHOICE:
+                answers = {"choice": _choose(person, chooser)}
+            case Stage.QUESTIONNAIRE:
+                answers = {
+                    f"question-{question['key']}": str(rng.choice(question["options"]))
+                    for question in content["questions"]
+                    if question["options"]
+                }
+        flow.answer(person, person.step, answers, now)
+    if person.stage != Stage.END:
+        claims.release(person)  # as if their claim had run out
+    return person
+
+
+def _choose(person: Participant, chooser: Chooser) -> str:
+    cards = Card.objects.filter(trial__participant=person, trial__position=person.page)
+    rows = list(cards.values_list("bucket", "item", "trial__condition", "trial__biased_bucket"))
+    bucket = chooser.choose(*rows[0][2:])
+    return next(row[1] for row in rows if row[0] == bucket)

@@ -1,0 +1,35 @@
+"""Mending a slip on the previous page of stage 1, until the ranking is made.
+
+It is a step of its own, so that a stale copy of the original page can never overwrite answers.
+"""
+
+from typing import Any
+
+from study.models import Participant, RatingPage
+from study.participation.stages import rating
+from study.participation.visit import Answers, StaleStep, Visit
+
+
+def step_for(participant: Participant) -> str | None:
+    correctable = participant.stage == Participant.Stage.RATING and participant.page > 1
+    return f"correction-{participant.page - 1}" if correctable else None
+
+
+def show(visit: Visit) -> dict[str, Any]:
+    page = rating.find_page(visit, visit.participant.page - 1)
+    answers = {f"item-{key}": value for key, value in page.answers.items()}
+    return {**rating.content(visit, page), "answers": answers, "revision": page.corrections}
+
+
+def answer(visit: Visit, answers: Answers) -> None:
+    person = visit.participant
+    # Staying in place locks the row, so that the ranking cannot be made halfway through this.
+    visit.advance(person.stage, person.page)
+    page = rating.find_page(visit, person.page - 1)
+    if answers.get("revision", str(page.corrections)) != str(page.corrections):
+        raise StaleStep
+    given = rating.validated(page, answers)
+    if given != page.answers:
+        RatingPage.objects.filter(pk=page.pk).update(
+            answers=given, corrections=page.corrections + 1
+        )

@@ -1,0 +1,15 @@
+from typing import Any
+
+from study.models import Participant
+from study.participation import elicitation
+from study.participation.visit import Answers, Visit
+
+
+def show(visit: Visit) -> dict[str, Any]:
+    return {"text": visit.materials.wording["instructions"]}
+
+
+def answer(visit: Visit, answers: Answers) -> None:
+    pages = elicitation.first_pages(visit.materials, visit.participant.seed)
+    visit.advance(Participant.Stage.RATING, 1, rating_pages_issued=len(pages))
+    elicitation.issue(visit.participant, pages, first=1)

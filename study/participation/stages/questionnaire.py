@@ -1,0 +1,46 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from study.models import Participant, QuestionAnswer
+from study.participation import claims
+from study.participation.visit import Answers, InvalidAnswers, Visit
+
+MAX_CHARACTERS = 5000
+
+
+def show(visit: Visit) -> dict[str, Any]:
+    return {"questions": visit.materials.questions, "max_characters": MAX_CHARACTERS}
+
+
+def answer(visit: Visit, answers: Answers) -> None:
+    person = visit.participant
+    given = _validated(visit.materials.questions, answers)
+    visit.advance(person.stage)
+    QuestionAnswer.objects.bulk_create(
+        QuestionAnswer(participant=person, question=key, answer=text) for key, text in given.items()
+    )
+    if claims.renew(person, visit.now, for_good=True):
+        visit.end(Participant.Status.COMPLETED)
+    else:
+        visit.end(Participant.Status.OVERFLOW, "overflow")
+
+
+def _validated(questions: list[dict[str, Any]], answers: Answers) -> dict[str, str]:
+    given, problems = {}, {}
+    for question in questions:
+        field = f"question-{question['key']}"
+        # Browsers count a line break as one character and send two. PostgreSQL refuses NUL.
+        text = answers.get(field, "").replace("\r\n", "\n").replace("\0", "").strip()
+        if not text:
+            continue
+        if question["options"] and text not in question["options"]:
+            problems[field] = _("Choose one of the answers listed.")
+        elif len(text) > MAX_CHARACTERS:
+            problems[field] = _("Please use at most %(count)d characters.") % {
+                "count": MAX_CHARACTERS
+            }
+        given[question["key"]] = text
+    if problems:
+        raise InvalidAnswers(problems)
+    return given

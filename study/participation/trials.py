@@ -1,0 +1,91 @@
+"""From stage 1's answers to twelve stored trials."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+from explanations.fluent.mixes import Mix
+from recommender.algorithms.buckets import MIN_CANDIDATES, triple_ranks
+from study.design.conditions import BUCKETS, CONDITIONS
+from study.design.plans import Plan, overflow_plan
+from study.launch.slots import plan_of
+from study.materials import FrozenItem, Materials
+from study.models import Card, Participant, Trial
+from study.participation import claims
+from study.participation.visit import Visit
+
+# For each of the twelve triples, the rank and item in A, B and C.
+Triples = Sequence[Sequence[tuple[int, str]]]
+
+
+def begin_choices(visit: Visit, answers: Mapping[str, str]) -> None:
+    person, materials = visit.participant, visit.materials
+    liked = [key for key, answer in answers.items() if answer == "liked"]
+    disliked = [key for key, answer in answers.items() if answer == "disliked"]
+    candidates = [key for key in materials.recommendable if answers.get(key) == "unseen"]
+    if not liked:
+        return visit.end(Participant.Status.INELIGIBLE, "liked nothing")
+    if len(candidates) < MIN_CANDIDATES:
+        return visit.end(Participant.Status.INELIGIBLE, "too few unseen items")
+
+    ranking = materials.ensemble.rank(liked, sorted(candidates), person.seed, disliked)
+    triples = [
+        [(rank, ranking[rank - 1]) for rank in ranks] for ranks in triple_ranks(len(ranking))
+    ]
+    visit.advance(Participant.Stage.CHOICE, 1)
+    slot = claims.claim(person, visit.now)
+    plan = plan_of(slot) if slot else overflow_plan(materials.design["seed"], str(person.seed))
+    _store(person, materials, plan, triples, len(ranking))
+
+
+def _store(
+    person: Participant, materials: Materials, plan: Plan, triples: Triples, candidates: int
+) -> None:
+    trials = Trial.objects.bulk_create(
+        Trial(
+            participant=person,
+            position=planned.position,
+            condition=planned.condition,
+            format=CONDITIONS[planned.condition].format,
+            dose=CONDITIONS[planned.condition].dose,
+            triple=planned.triple,
+            biased_bucket=planned.biased_bucket,
+            screen_order=planned.screen_order,
+            aspect_order=planned.aspect_order,
+        )
+        for planned in plan
+    )
+    cards = []
+    for trial in trials:
+        for screen_position, bucket in enumerate(trial.screen_order, 1):
+            rank, key = triples[trial.triple - 1][BUCKETS.index(bucket)]
+            dose = trial.dose if bucket == trial.biased_bucket else 0
+            cards.append(
+                Card(
+                    trial=trial,
+                    screen_position=screen_position,
+                    item=key,
+                    bucket=bucket,
+                    rank=rank,
+                    candidates=candidates,
+                    **explain(materials.items[key], trial.format, dose, trial.aspect_order),
+                )
+            )
+    Card.objects.bulk_create(cards)
+
+
+def explain(item: FrozenItem, format: str, dose: int, aspect_order: str) -> dict[str, Any]:
+    """The fields of a card that hold its explanation."""
+    if format == "none":
+        return {}
+    mix = Mix.for_dose(dose, cast(Any, aspect_order))
+    phrases = mix.select(item.phrases(positive=True), item.phrases(positive=False))
+    fields = {
+        "positives": mix.positives,
+        "negatives": mix.negatives,
+        "aspects": [{"text": phrase.text, "positive": phrase.positive} for phrase in phrases],
+    }
+    if format == "itemized":
+        listed = (f"{phrase.text} ({'+' if phrase.positive else '-'})" for phrase in phrases)
+        return fields | {"explanation": "; ".join(listed)}
+    fluent = item.texts[mix.key]
+    return fields | {"explanation": fluent["text"], "writer": fluent["writer"]}

@@ -1,0 +1,76 @@
+"""One participant at one moment, and the only way to move them on."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+from study.materials import Materials, materials_for
+from study.models import Participant, RatingPage, Trial
+
+Answers = Mapping[str, str]
+MAX_BROWSER_MS = 10**10
+
+
+class StaleStep(Exception):
+    """The page is not, or is no longer, the one to answer. Nothing was changed."""
+
+
+class InvalidAnswers(Exception):
+    def __init__(self, problems: dict[str, str]) -> None:
+        super().__init__(problems)
+        self.problems = problems
+
+
+@dataclass
+class Visit:
+    participant: Participant
+    now: datetime
+
+    @cached_property
+    def materials(self) -> Materials:
+        return materials_for(self.participant.study)
+
+    def advance(self, stage: str, page: int = 0, **changes: Any) -> None:
+        """Leave the current step. This must be the first write of the answer's transaction.
+
+        Of several requests that answer one step, exactly one finds the row unchanged.
+        """
+        person = self.participant
+        changes |= {"stage": stage, "page": page, "last_answer_at": self.now}
+        here = Participant.objects.filter(pk=person.pk, stage=person.stage, page=person.page)
+        if not here.update(**changes):
+            raise StaleStep
+        for name, value in changes.items():
+            setattr(person, name, value)
+
+    def end(self, status: str, exclusion_reason: str = "") -> None:
+        self.advance(
+            Participant.Stage.END,
+            status=status,
+            included=not exclusion_reason,
+            exclusion_reason=exclusion_reason,
+            finished_at=self.now,
+        )
+
+    def mark_shown(self, page: RatingPage | Trial) -> None:
+        if page.shown_at is None:
+            type(page).objects.filter(pk=page.pk, shown_at=None).update(shown_at=self.now)
+
+    def timing(self, page: RatingPage | Trial, answers: Answers) -> dict[str, Any]:
+        elapsed = page.shown_at and max(0, (self.now - page.shown_at) // timedelta(milliseconds=1))
+        return {
+            "answered_at": self.now,
+            "response_ms": elapsed,
+            "browser_ms": _milliseconds(answers.get("browser_ms", "")),
+            "hidden_ms": _milliseconds(answers.get("hidden_ms", "")),
+        }
+
+
+def _milliseconds(text: str) -> int | None:
+    """The browser's timing is a courtesy: a bad one must not cost the answer."""
+    try:
+        return int(text) if 0 <= int(text) <= MAX_BROWSER_MS else None
+    except ValueError:
+        return None
