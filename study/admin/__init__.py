@@ -1,0 +1,9 @@
+from django.contrib import admin
+
+from study.admin import participants, studies
+
+__all__ = ["participants", "studies"]
+
+admin.site.site_header = admin.site.site_title = "Slant"
+admin.site.index_title = "Studies and materials"
+admin.site.site_url = None

@@ -1,4 +1,15 @@
 from django.contrib import admin
 from django.urls import path
+from django.views.generic import RedirectView
 
-urlpatterns = [path("admin/", admin.site.urls)]
+from study.participation import views as participation
+from study.site import views
+
+urlpatterns = [
+    path("p/<slug:token>/<slug:step>/", participation.step, name="step"),
+    path("p/<slug:token>/", participation.step, name="resume"),
+    path("s/<slug:slug>/", participation.enter, name="enter"),
+    path("healthz", views.health),
+    path("admin/", admin.site.urls),
+    path("", RedirectView.as_view(pattern_name="admin:index")),
+]

@@ -1,0 +1,67 @@
+"""Participants and their answers, read-only."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.template.loader import render_to_string
+
+from study.materials import materials_for
+from study.models import Participant, Study
+from study.participation.elicitation import answers_of
+
+
+class StudyFilter(admin.RelatedFieldListFilter):
+    def field_choices(self, field: Any, request: HttpRequest, model_admin: Any) -> Any:
+        return list(Study.objects.visible_to(request.user).values_list("pk", "slug"))
+
+    def has_output(self) -> bool:
+        return True
+
+
+@admin.register(Participant)
+class ParticipantAdmin(admin.ModelAdmin):
+    list_display = ["__str__", "study", "status", "step", "included", "slot", "started"]
+    list_filter = [("study", StudyFilter), "status", "included", "simulated"]
+    search_fields = ["public_id", "platform_id"]
+    ordering = ["-id"]
+    view_on_site = False
+    fields = [
+        *("public_id", "study", "simulated", "platform_id", "status", "step"),
+        *("included", "exclusion_reason", "slot"),
+        *("started", "consented_at", "consent_version", "finished_at", "answers"),
+    ]
+
+    class Media:
+        css = {"all": ["admin/slant.css"]}
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Participant]:
+        people = Participant.objects.filter(study__in=Study.objects.visible_to(request.user))
+        return people.select_related("study", "claim__slot")
+
+    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    has_change_permission = has_delete_permission = has_add_permission
+
+    def slot(self, person: Participant) -> Any:
+        return getattr(person, "claim", None)
+
+    @admin.display(description="started (UTC)", ordering="started_at")
+    def started(self, person: Participant) -> str:
+        return f"{person.started_at:%Y-%m-%d %H:%M}"
+
+    def answers(self, person: Participant) -> str:
+        items = materials_for(person.study).items
+        rated: dict[str, list[str]] = {"liked": [], "neutral": [], "disliked": [], "unseen": []}
+        for key, answer in answers_of(person).items():
+            rated[answer].append(items[key].title)
+        trials = [
+            (trial, items[trial.chosen_item].title if trial.chosen_item else "")
+            for trial in person.trials.order_by("position")
+        ]
+        return render_to_string(
+            "admin/study/participant/answers.html",
+            {"rated": rated, "trials": trials, "questions": person.question_answers.order_by("id")},
+        )

@@ -1,0 +1,41 @@
+from argparse import ArgumentParser
+from dataclasses import astuple, fields
+from pathlib import Path
+from typing import Any
+
+from recommender.management.base import SlantCommand, between
+from recommender.sources.output import write_csv
+from study.design.balance import summarize
+from study.design.plans import PlannedTrial
+from study.launch.drafts import find_study
+from study.launch.slots import plans, raise_target
+from study.models.studies import MAX_PARTICIPANTS
+
+
+class Command(SlantCommand):
+    help = "Store the plans of slots 0 to N-1, and print their balance."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument(
+            "--participants",
+            type=between(1, MAX_PARTICIPANTS),
+            metavar="N",
+            help="default: the study's target, which a larger N raises",
+        )
+        parser.add_argument("--output", type=Path, metavar="FILE", help="write the plans as CSV")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        study = find_study(options["slug"])
+        count = options["participants"] or study.target
+        planned = plans(study, count)
+        # The file first: if it cannot be written, the study stays as it was.
+        if options["output"]:
+            write_csv(
+                options["output"],
+                ["slot", *(field.name for field in fields(PlannedTrial))],
+                ((slot, *astuple(trial)) for slot, plan in enumerate(planned) for trial in plan),
+            )
+        if raise_target(study, count):
+            self.note(f"Raised the target of {study.slug} to {count}.")
+        self.stdout.write(summarize(planned).as_text())

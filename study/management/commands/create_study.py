@@ -1,0 +1,50 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from recommender.catalogs import find_catalog
+from recommender.errors import SlantError
+from recommender.management.base import MAX_SEED, SlantCommand, between
+from study.launch.drafts import create_study
+from study.launch.opening import open_study
+from study.models import Study
+from study.models.studies import MAX_PARTICIPANTS
+
+SETTINGS = ("target", "seed", "assignment", "elicitation", "items_to_rate", "rehearsal")
+
+
+class Command(SlantCommand):
+    help = "Create a study on a catalog."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", help="the study's name in links and commands")
+        parser.add_argument("--catalog", required=True, metavar="NAME")
+        parser.add_argument(
+            "--participants",
+            dest="target",
+            type=between(1, MAX_PARTICIPANTS),
+            metavar="N",
+            help="how many to include (default 180)",
+        )
+        parser.add_argument("--seed", type=between(0, MAX_SEED), help="default: drawn and stored")
+        parser.add_argument("--assignment", choices=Study.Assignment.values)
+        parser.add_argument("--elicitation", choices=Study.Elicitation.values)
+        parser.add_argument(
+            "--items-to-rate", type=int, metavar="N", help="ask about the N most rated items only"
+        )
+        parser.add_argument("--rehearsal", action="store_true", help="for previews and simulation")
+        parser.add_argument("--open", action="store_true", help="freeze it and let people in")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        settings = {name: options[name] for name in SETTINGS if options[name] is not None}
+        catalog = find_catalog(options["catalog"])
+        study = create_study(Study(slug=options["slug"], catalog=catalog, **settings))
+        if options["open"]:
+            try:
+                open_study(study)
+            except SlantError:
+                study.delete()
+                raise
+        self.note(
+            f"Created {study.slug} ({study.status}) for {study.target} participants, "
+            f"with seed {study.seed}. Its link is {study.get_absolute_url()}"
+        )

@@ -1,0 +1,65 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import call_command
+
+from explanations.starter import install_starter
+from recommender.management.base import SlantCommand, between
+from recommender.models import Catalog
+from study.launch.drafts import create_study
+from study.launch.opening import open_study
+from study.models import Study
+from study.site import server
+from study.site.secrets import stored_secret
+
+HOST = "127.0.0.1"
+ADMIN = "admin"
+PAPER_PARTICIPANTS = 129
+SEED = 2023
+
+
+class Command(SlantCommand):
+    help = "Set up the starter catalog, two studies and an admin account, and serve them."
+    upgrades_database = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=between(1, 65535), default=8000)
+        parser.add_argument("--no-serve", action="store_true", help="set up, then stop")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        # First, so that a port in use is reported before any work is done.
+        listener = None if options["no_serve"] else server.listen(HOST, options["port"])
+        self.note(f"Setting up in {settings.DATA_DIR}")
+        catalog = install_starter()
+        demo = _opened("demo", catalog, allow_anonymous=True)
+        rehearsal = _opened("simulated", catalog, rehearsal=True, target=PAPER_PARTICIPANTS)
+        if rehearsal.rehearsal and rehearsal.status == Study.Status.OPEN:
+            call_command("simulate_participants", rehearsal.slug, participants=PAPER_PARTICIPANTS)
+
+        address = server.address(HOST, options["port"])
+        self.stdout.write(
+            f"\nParticipant link: {address}{demo.get_absolute_url()}\n"
+            f"Admin:            {address}/admin/\n"
+            f"Username:         {ADMIN}\n"
+            f"Password:         {_admin_password()}\n\n"
+        )
+        if listener:
+            self.note("Ctrl-C stops the server.")
+            server.serve(listener, server.default_workers())
+
+
+def _opened(slug: str, catalog: Catalog, **fields: Any) -> Study:
+    study = Study.objects.filter(slug=slug).first()
+    study = study or create_study(Study(slug=slug, catalog=catalog, seed=SEED, **fields))
+    if study.status == Study.Status.DRAFT:
+        open_study(study)
+    return study
+
+
+def _admin_password() -> str:
+    password = stored_secret(settings.DATA_DIR / "demo-password", 12)
+    admin = User.objects.filter(username=ADMIN).first()
+    admin = admin or User.objects.create_superuser(ADMIN, password=password)
+    return password if admin.check_password(password) else "(the one that you set)"

@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from recommender.management.base import SlantCommand, between
+from study.site import server
+
+
+class Command(SlantCommand):
+    help = "Run the production server."
+    upgrades_database = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=between(1, 65535), default=8000)
+        parser.add_argument("--workers", type=between(1, 64), default=server.default_workers())
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        listener = server.listen(options["host"], options["port"])
+        self.note(f"Serving {server.address(options['host'], options['port'])}. Ctrl-C stops it.")
+        server.serve(listener, options["workers"])
