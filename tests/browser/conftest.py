@@ -1,0 +1,15 @@
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.conftest import program
+
+
+@pytest.fixture
+def chromium(monkeypatch):
+    path = program("chromium")
+    # Playwright runs an event loop in this thread, which Django takes for async code.
+    monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path)
+        yield browser
+        browser.close()
