@@ -5,6 +5,7 @@ Every draw is a SHA-256 of the seed and a purpose, so a stored seed reproduces i
 
 import hashlib
 import json
+import operator
 from collections.abc import Iterable
 from typing import TypeVar
 
@@ -13,7 +14,8 @@ T = TypeVar("T")
 
 def draw(seed: int, *purpose: str | int) -> int:
     """A uniform 64-bit number, independent for each distinct purpose."""
-    digest = hashlib.sha256(json.dumps([seed, *purpose]).encode()).digest()
+    key = json.dumps([seed, *purpose], default=operator.index)  # numpy's integers count as ints
+    digest = hashlib.sha256(key.encode()).digest()
     return int.from_bytes(digest[:8], "big")
 
 

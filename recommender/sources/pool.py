@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
+from recommender.errors import SlantError
 from recommender.seeding import draw, shuffled
 
 GENRES = (
@@ -37,6 +38,17 @@ class PoolRule:
     genres: tuple[str, ...] = GENRES
     min_ratings: int = 10
     min_reviews: int = 100
+
+    def __post_init__(self) -> None:
+        if self.size < 1:
+            raise SlantError(f"A pool cannot hold {self.size} films. Ask for at least one.")
+        if self.first_year > self.last_year:
+            raise SlantError(
+                f"The pool's first year, {self.first_year}, is after its last, {self.last_year}. "
+                "Swap them."
+            )
+        if not self.genres:
+            raise SlantError("The pool has no genres to draw from. Name at least one.")
 
 
 @dataclass(frozen=True)

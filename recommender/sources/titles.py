@@ -10,8 +10,10 @@ _OTHER_NAMES = re.compile(r"(?<=\S)(?<! Or)(?: \((?:[^()]|\([^()]*\))*\))+$")
 
 def natural_title(title: str) -> str:
     """'Postman, The (Postino, Il)' becomes 'The Postman'. The year must be gone already."""
-    title = _OTHER_NAMES.sub("", title.strip())
-    if match := _MOVED_ARTICLE.match(title):
+    title = _OTHER_NAMES.sub("", " ".join(title.split()))
+    match = _MOVED_ARTICLE.match(title)
+    # In "Die, Mommie, Die" the last word repeats the first, which a moved article never does.
+    if match and not title.startswith(f"{match['article']},"):
         space = "" if match["article"].endswith("'") else " "
         return f"{match['article']}{space}{match['name']}{match['rest'] or ''}"
     return title
