@@ -1,8 +1,10 @@
 """The recommender's figures in docs/recommender.md.
 
-python benchmarks/ranking.py quality    evaluation on the starter catalog, as JSON
-python benchmarks/ranking.py tuning     the search that gave the defaults, as JSON
-python benchmarks/ranking.py speed [--users N --items N]    the starter, or generated ratings
+python benchmarks/ranking.py quality [--dislike-weight W]    evaluation, as JSON
+python benchmarks/ranking.py tuning [--rule widest]          the search behind the defaults
+python benchmarks/ranking.py speed
+
+Each runs on the starter catalog, or on generated ratings given --users N [--items N].
 """
 
 import argparse
@@ -17,7 +19,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from recommender.algorithms.ensemble import Ensemble
+from recommender.algorithms.buckets import RULES
+from recommender.algorithms.ensemble import Ensemble, EnsembleConfig
 from recommender.algorithms.evaluation import evaluate
 from recommender.algorithms.ratings import Ratings
 from recommender.algorithms.tuning import tune
@@ -41,16 +44,16 @@ def generated(users: int, items: int, seed: int = 0) -> Ratings:
     random = np.random.default_rng(seed)
     traits = random.normal(size=(8, items))
     fame = 1 / (np.arange(items) + 30)
-    parts = []
+    parts: list[tuple[np.ndarray, ...]] = []
     for start in range(0, users, 2000):
         taste = random.normal(size=(min(2000, users - start), 8)) @ traits / 8**0.5
         chance = fame * np.exp(taste)
         chance *= random.lognormal(3.6, 0.8, (len(taste), 1)) / chance.sum(axis=1, keepdims=True)
         user, item = np.nonzero(random.random(chance.shape) < chance)
         value = np.clip(np.round(random.normal(3 + taste[user, item], 0.8)), 1, 5)
-        parts.append((np.int32(user + start), np.int32(item), np.float32(value)))
-    user, item, value = map(np.concatenate, zip(*parts, strict=True))
-    return Ratings(tuple(map(str, range(items))), user, item, value, (1, 5))
+        parts.append(((user + start).astype("i4"), item.astype("i4"), value.astype("f4")))
+    columns = [np.concatenate(column) for column in zip(*parts, strict=True)]
+    return Ratings(tuple(map(str, range(items))), columns[0], columns[1], columns[2], (1, 5))
 
 
 def timed(step: str, work: Callable[[], T]) -> T:
@@ -83,10 +86,14 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=["quality", "tuning", "speed"])
     parser.add_argument("--users", type=int)
     parser.add_argument("--items", type=int, default=400)
+    parser.add_argument("--dislike-weight", type=float, default=0.0)
+    parser.add_argument("--rule", choices=RULES, default="paper")
     options = parser.parse_args()
     data = generated(options.users, options.items) if options.users else starter()
     if options.what == "speed":
         speed(data)
+    elif options.what == "quality":
+        config = EnsembleConfig(dislike_weight=options.dislike_weight)
+        print(json.dumps(evaluate(data, config).to_dict(), indent=2))
     else:
-        result = evaluate(data) if options.what == "quality" else tune(data)
-        print(json.dumps(result.to_dict(), indent=2))
+        print(json.dumps(tune(data, shown=RULES[options.rule]).to_dict(), indent=2))
