@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, OuterRef
 
 from study.models import Claim, Participant, Slot, Study
+from study.participation import rows
 
 
 def claim(participant: Participant, now: datetime) -> Slot | None:
@@ -26,9 +27,9 @@ def claim(participant: Participant, now: datetime) -> Slot | None:
 def renew(participant: Participant, now: datetime, for_good: bool = False) -> bool:
     """Extend the claim, taking a lapsed one back if its slot is free. Says whether it is held."""
     expires_at = None if for_good else _lapse(participant, now)
-    own = Claim.objects.filter(participant_id=participant.pk)
-    if own.filter(live=True).update(expires_at=expires_at):
+    if rows.update(Claim, {"expires_at": expires_at}, participant_id=participant.pk, live=True):
         return True
+    own = Claim.objects.filter(participant_id=participant.pk)
     target = _take_turn(participant.study_id, now)
     lapsed = own.filter(slot__number__lt=target).first()
     if lapsed is None or Claim.objects.filter(slot_id=lapsed.slot_id, live=True).exists():

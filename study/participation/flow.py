@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from study.models import Participant, Study
+from study.participation import rows
 from study.participation.stages import (
     choice,
     consent,
@@ -38,11 +39,10 @@ STAGES: dict[str, Stage] = {
 
 
 def find_participant(token: str) -> Participant | None:
-    people = Participant.objects.select_related("study")
-    try:
-        return people.defer(*(f"study__{name}" for name in Study.WORDING)).get(token=token)
-    except Participant.DoesNotExist:
-        return None
+    for person in rows.fetch(Participant, token=token):
+        (person.study,) = rows.fetch(Study, id=person.study_id)
+        return person
+    return None
 
 
 def show(participant: Participant, step: str, now: datetime | None = None) -> dict[str, Any]:

@@ -11,9 +11,10 @@ from recommender.errors import SlantError
 from recommender.seeding import draw
 from study.analysis.chooser import Chooser, Effects
 from study.materials import materials_for
-from study.models import Card, Participant, Study
+from study.models import Participant, Study
 from study.participation import claims, flow
 from study.participation.progress import RATING_PAGE_SECONDS, expected_minutes
+from study.participation.stages.choice import current_trial
 
 Stage = Participant.Stage
 MAX_INELIGIBLE_IN_A_ROW = 200
@@ -95,7 +96,6 @@ def _take_part(
 
 
 def _choose(person: Participant, chooser: Chooser) -> str:
-    cards = Card.objects.filter(trial__participant=person, trial__position=person.page)
-    rows = list(cards.values_list("bucket", "item", "trial__condition", "trial__biased_bucket"))
-    bucket = chooser.choose(*rows[0][2:])
-    return next(row[1] for row in rows if row[0] == bucket)
+    trial, cards = current_trial(person)
+    bucket = chooser.choose(trial.condition, trial.biased_bucket)
+    return next(card.item for card in cards if card.bucket == bucket)

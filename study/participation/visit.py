@@ -8,6 +8,7 @@ from typing import Any
 
 from study.materials import Materials, materials_for
 from study.models import Participant, RatingPage, Trial
+from study.participation import rows
 
 Answers = Mapping[str, str]
 MAX_BROWSER_MS = 10**10
@@ -39,8 +40,9 @@ class Visit:
         """
         person = self.participant
         changes |= {"stage": stage, "page": page, "last_answer_at": self.now}
-        here = Participant.objects.filter(pk=person.pk, stage=person.stage, page=person.page)
-        if not here.update(**changes):
+        if not rows.update(
+            Participant, changes, id=person.pk, stage=person.stage, page=person.page
+        ):
             raise StaleStep
         for name, value in changes.items():
             setattr(person, name, value)
@@ -56,16 +58,17 @@ class Visit:
 
     def mark_shown(self, page: RatingPage | Trial) -> None:
         if page.shown_at is None:
-            type(page).objects.filter(pk=page.pk, shown_at=None).update(shown_at=self.now)
+            rows.update(type(page), {"shown_at": self.now}, id=page.pk, shown_at=None)
 
-    def timing(self, page: RatingPage | Trial, answers: Answers) -> dict[str, Any]:
+    def mark_answered(self, page: RatingPage | Trial, form: Answers, /, **changes: Any) -> None:
         elapsed = page.shown_at and max(0, (self.now - page.shown_at) // timedelta(milliseconds=1))
-        return {
+        changes |= {
             "answered_at": self.now,
             "response_ms": elapsed,
-            "browser_ms": _milliseconds(answers.get("browser_ms", "")),
-            "hidden_ms": _milliseconds(answers.get("hidden_ms", "")),
+            "browser_ms": _milliseconds(form.get("browser_ms", "")),
+            "hidden_ms": _milliseconds(form.get("hidden_ms", "")),
         }
+        rows.update(type(page), changes, id=page.pk)
 
 
 def _milliseconds(text: str) -> int | None:

@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 from study.design.conditions import CONDITIONS
 from study.materials import Materials
 from study.models import Card, Participant, Trial
-from study.participation import claims
+from study.participation import claims, rows
 from study.participation.stages import questionnaire
 from study.participation.visit import Answers, InvalidAnswers, StaleStep, Visit
 
 
 def show(visit: Visit) -> dict[str, Any]:
-    trial, cards = _current(visit)
+    trial, cards = current_trial(visit.participant)
     visit.mark_shown(trial)
     return {
         "page": trial.position,
@@ -24,7 +24,7 @@ def show(visit: Visit) -> dict[str, Any]:
 
 
 def answer(visit: Visit, answers: Answers) -> None:
-    trial, cards = _current(visit)
+    trial, cards = current_trial(visit.participant)
     chosen = next((card for card in cards if card.item == answers.get("choice")), None)
     if chosen is None:
         raise InvalidAnswers({"choice": _("Choose one of the three.")})
@@ -33,9 +33,7 @@ def answer(visit: Visit, answers: Answers) -> None:
         visit.advance(Participant.Stage.QUESTIONNAIRE)
     else:
         visit.advance(Participant.Stage.CHOICE, trial.position + 1)
-    Trial.objects.filter(pk=trial.pk).update(
-        chosen_bucket=chosen.bucket, chosen_item=chosen.item, **visit.timing(trial, answers)
-    )
+    visit.mark_answered(trial, answers, chosen_bucket=chosen.bucket, chosen_item=chosen.item)
     if last and not visit.materials.questions:
         questionnaire.answer(visit, {})
     else:
@@ -53,13 +51,8 @@ def card_content(materials: Materials, card: Card, format: str) -> dict[str, Any
     }
 
 
-def _current(visit: Visit) -> tuple[Trial, list[Card]]:
-    person = visit.participant
-    cards = list(
-        Card.objects.filter(trial__participant_id=person.pk, trial__position=person.page)
-        .select_related("trial")
-        .order_by("screen_position")
-    )
-    if not cards:
-        raise StaleStep
-    return cards[0].trial, cards
+def current_trial(person: Participant) -> tuple[Trial, list[Card]]:
+    for trial in rows.fetch(Trial, participant_id=person.pk, position=person.page):
+        cards = rows.fetch(Card, trial_id=trial.pk)
+        return trial, sorted(cards, key=lambda card: card.screen_position)
+    raise StaleStep

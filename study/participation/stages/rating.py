@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from study.models import Participant, RatingPage
-from study.participation import elicitation
+from study.participation import elicitation, rows
 from study.participation.trials import begin_choices
 from study.participation.visit import Answers, InvalidAnswers, StaleStep, Visit
 
@@ -23,16 +23,15 @@ def answer(visit: Visit, answers: Answers) -> None:
     page = find_page(visit, person.page)
     given = validated(page, answers)
     visit.advance(Participant.Stage.RATING, page.number + 1)
-    RatingPage.objects.filter(pk=page.pk).update(answers=given, **visit.timing(page, answers))
+    visit.mark_answered(page, answers, answers=given)
     if page.number == person.rating_pages_issued:
         begin_choices(visit, elicitation.answers_of(person))
 
 
 def find_page(visit: Visit, number: int) -> RatingPage:
-    try:
-        return RatingPage.objects.get(participant_id=visit.participant.pk, number=number)
-    except RatingPage.DoesNotExist:
-        raise StaleStep from None
+    for page in rows.fetch(RatingPage, participant_id=visit.participant.pk, number=number):
+        return page
+    raise StaleStep
 
 
 def content(visit: Visit, page: RatingPage) -> dict[str, Any]:
