@@ -7,3 +7,4 @@ __all__ = ["participants", "studies"]
 admin.site.site_header = admin.site.site_title = "Slant"
 admin.site.index_title = "Studies and materials"
 admin.site.site_url = None
+admin.site.enable_nav_sidebar = False  # the analysis tables need the width

@@ -33,9 +33,6 @@ class ParticipantAdmin(admin.ModelAdmin):
         *("started", "consented_at", "consent_version", "finished_at", "answers"),
     ]
 
-    class Media:
-        css = {"all": ["admin/slant.css"]}
-
     def get_queryset(self, request: HttpRequest) -> QuerySet[Participant]:
         people = Participant.objects.filter(study__in=Study.objects.visible_to(request.user))
         return people.select_related("study", "claim__slot")

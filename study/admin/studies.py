@@ -56,9 +56,6 @@ class StudyAdmin(admin.ModelAdmin):
         ("Sharing", {"fields": ["members"], "classes": ["collapse"]}),
     ]
 
-    class Media:
-        css = {"all": ["admin/slant.css"]}
-
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
         included = Count("participants", filter=Q(participants__included=True))
         return Study.objects.visible_to(request.user).annotate(included_count=included)

@@ -1,10 +1,12 @@
 from study.models.answers import Card, QuestionAnswer, RatingPage, Trial
+from study.models.events import Event
 from study.models.participants import Claim, Participant, Slot
 from study.models.studies import Question, Snapshot, Study
 
 __all__ = [
     "Card",
     "Claim",
+    "Event",
     "Participant",
     "Question",
     "QuestionAnswer",
