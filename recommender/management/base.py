@@ -1,16 +1,20 @@
 """What every command shares: a ready database, and failures as one message."""
 
 from argparse import ArgumentTypeError
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from rich.console import Console
-from rich.progress import Progress
+from rich.markup import escape
+from rich.progress import Progress as Bars
+from rich.progress import TaskID
 
 from recommender.errors import SlantError
+from recommender.progress import Progress
 
 MAX_SEED = 2**63 - 1
 
@@ -49,9 +53,21 @@ class SlantCommand(BaseCommand):
     def note(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
 
-    def progress(self) -> Progress:
+    @contextmanager
+    def progress(self) -> Iterator[Progress]:
+        """A bar for each activity on a terminal, and a line for each in a log."""
         console = Console(stderr=True)
-        return Progress(console=console, transient=True, disable=not console.is_terminal)
+        tasks: dict[str, TaskID] = {}
+        with Bars(console=console, transient=True, disable=not console.is_terminal) as bars:
+
+            def report(activity: str, done: int, total: int) -> None:
+                if activity not in tasks:
+                    tasks[activity] = bars.add_task(escape(activity), total=None)
+                    if not console.is_terminal:
+                        self.note(activity)
+                bars.update(tasks[activity], completed=done, total=total or None)
+
+            yield report
 
 
 def between(low: float, high: float, kind: type = int) -> Callable[[str], Any]:

@@ -1,8 +1,8 @@
 from django.contrib import admin
 
-from study.admin import participants, studies
+from study.admin import launch, participants, results, studies
 
-__all__ = ["participants", "studies"]
+__all__ = ["launch", "participants", "results", "studies"]
 
 admin.site.site_header = admin.site.site_title = "Slant"
 admin.site.index_title = "Studies and materials"

@@ -1,14 +1,14 @@
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
-from django.urls import URLPattern, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 
-from study.admin import launch, results
-from study.admin.pages import participant_link
+from recommender.admin.pages import AdminWithPages
 from study.launch.drafts import create_study
 from study.launch.slots import store_slots
 from study.models import Question, Study
@@ -33,7 +33,7 @@ class QuestionInline(admin.StackedInline):
 
 
 @admin.register(Study)
-class StudyAdmin(admin.ModelAdmin):
+class StudyAdmin(AdminWithPages):
     list_display = ["slug", "status", "rehearsal", "catalog", "included", "results"]
     list_filter = ["status", "rehearsal"]
     filter_horizontal = ["members"]
@@ -60,9 +60,6 @@ class StudyAdmin(admin.ModelAdmin):
         included = Count("participants", filter=Q(participants__included=True))
         return Study.objects.visible_to(request.user).annotate(included_count=included)
 
-    def get_urls(self) -> list[URLPattern]:
-        return [*launch.urls, *results.urls, *super().get_urls()]
-
     def get_fieldsets(self, request: HttpRequest, obj: Study | None = None) -> Any:
         return self.fieldsets if obj else [(None, {"fields": BASICS})]
 
@@ -76,7 +73,8 @@ class StudyAdmin(admin.ModelAdmin):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         if study := kwargs.get("obj"):
-            context["link"] = participant_link(request, study)
+            address = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+            context["link"] = address + study.get_absolute_url()
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Study, form: ModelForm, change: bool) -> None:

@@ -3,10 +3,11 @@
 import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
-import study.models.participants
-import study.models.studies
 from django.conf import settings
 from django.db import migrations, models
+
+import study.models.participants
+import study.models.studies
 
 
 class Migration(migrations.Migration):

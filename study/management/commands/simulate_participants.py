@@ -40,7 +40,7 @@ class Command(SlantCommand):
         effects = Effects(dose=options["effect"], dose_x_format=options["format_effect"])
         seed = study.seed if options["seed"] is None else options["seed"]
         with self.progress() as progress:
-            task = progress.add_task("Simulating", total=wanted, completed=finishers(study))
-            for _ in simulate(study, wanted, effects, options["dropout"], seed):
-                progress.advance(task)
+            people = simulate(study, wanted, effects, options["dropout"], seed)
+            for done, _ in enumerate(people, finishers(study) + 1):
+                progress("Simulating participants", done, wanted)
         self.note(f"{finishers(study)} simulated participants have finished {study.slug}.")

@@ -6,11 +6,12 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+from recommender.admin.pages import AdminWithPages
 from recommender.models import Catalog
 
 
 @admin.register(Catalog)
-class CatalogAdmin(admin.ModelAdmin):
+class CatalogAdmin(AdminWithPages):
     list_display = ["name", "noun", "item_list", "fitted"]
     readonly_fields = ["id_scheme", "item_list", "fitted"]
 

@@ -1,0 +1,3 @@
+from explanations.admin import items
+
+__all__ = ["items"]

@@ -1,0 +1,3 @@
+from recommender.admin import catalogs
+
+__all__ = ["catalogs"]
