@@ -1,12 +1,8 @@
-from typing import Any, cast
-
 from django.core.exceptions import ValidationError
 from django.db import models
 
-from explanations.fluent.mixes import Mix
+from explanations.aspects.limits import MAX_ASPECT_WORDS
 from recommender.models import Item
-
-MAX_ASPECT_WORDS = 5
 
 
 class Aspect(models.Model):
@@ -36,6 +32,13 @@ class Aspect(models.Model):
     source = models.CharField(
         max_length=100, default="researcher", help_text="Who wrote it. Exports carry this label."
     )
+    evidence = models.TextField(blank=True, help_text="The review sentence that supports it.")
+    support = models.PositiveIntegerField(default=0, help_text="How many reviewers agree.")
+    link_guessed = models.BooleanField(
+        default=False, help_text="Nobody has confirmed “is” or “has” yet."
+    )
+    # As an extractor left it, so that the next extraction can tell what a person has changed.
+    proposal = models.JSONField(null=True, editable=False)
 
     class Meta:
         ordering = ["item_id", "-sentiment", "rank", "id"]
@@ -48,31 +51,3 @@ class Aspect(models.Model):
         self.text = " ".join(self.text.split())
         if len(self.text.split()) > MAX_ASPECT_WORDS:
             raise ValidationError({"text": f"Use at most {MAX_ASPECT_WORDS} words."})
-
-
-class FluentText(models.Model):
-    """One mix of an item's aspects, as prose."""
-
-    item = models.ForeignKey(Item, models.CASCADE, related_name="texts")
-    positives = models.PositiveSmallIntegerField()
-    negatives = models.PositiveSmallIntegerField()
-    aspect_order = models.CharField(max_length=1, blank=True)
-    text = models.TextField()
-    writer = models.CharField(max_length=40)
-    # What the text was written from. Once that differs from the item's aspects, it is outdated.
-    basis = models.JSONField(editable=False)
-
-    class Meta:
-        ordering = ["item_id", "-positives", "-aspect_order"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["item", "positives", "negatives", "aspect_order"], name="one_text_per_mix"
-            )
-        ]
-
-    def __str__(self) -> str:
-        return self.text
-
-    @property
-    def mix(self) -> Mix:
-        return Mix(self.positives, self.negatives, cast(Any, self.aspect_order))

@@ -1,0 +1,1 @@
+MAX_ASPECT_WORDS = 5
