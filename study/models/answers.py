@@ -23,6 +23,8 @@ class RatingPage(TimedPage):
     number = models.PositiveIntegerField()
     items = models.JSONField()
     answers = models.JSONField(default=dict)
+    check_expected = models.CharField(max_length=10, blank=True, help_text="An attention check's.")
+    check_answer = models.CharField(max_length=10, blank=True)
     corrections = models.PositiveSmallIntegerField(default=0)
 
     class Meta:

@@ -20,6 +20,7 @@ class Event(models.Model):
         PURGED = "purged"
         INVITED = "invited"
         PAID = "paid"
+        DEBRIEFED = "debriefed"
         EDITED = "edited"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="events")

@@ -20,15 +20,29 @@ def new_public_id() -> str:
 class Participant(models.Model):
     class Status(models.TextChoices):
         ACTIVE = "active"
+        WAITING = "waiting"
         COMPLETED = "completed"
         OVERFLOW = "overflow"
         INELIGIBLE = "ineligible"
         DECLINED = "declined"
+        FAILED_CHECKS = "failed_checks", "Failed checks"
+        WITHDRAWN = "withdrawn"
+
+    class Ending(models.TextChoices):
+        """Which code someone was given, and so what they are owed."""
+
+        COMPLETED = "completed"
+        INELIGIBLE = "ineligible"
+        DECLINED = "declined", "Declined or stopped"
+        FAILED_CHECKS = "failed_checks", "Failed checks"
+        FIRST_SITTING = "first_sitting", "First sitting"
 
     class Stage(models.TextChoices):
         CONSENT = "consent"
         INSTRUCTIONS = "instructions"
         RATING = "rating"
+        WAITING = "waiting"
+        WELCOME = "welcome"
         CHOICE = "choice"
         QUESTIONNAIRE = "questionnaire"
         END = "end"
@@ -41,13 +55,24 @@ class Participant(models.Model):
 
     platform_id = models.CharField(max_length=200, blank=True)
     submission_id = models.CharField(max_length=200, blank=True)
+    second_submission_id = models.CharField(max_length=200, blank=True)
     # Outlives the platform id, so that a purged person still cannot take part twice.
     platform_hash = models.CharField(max_length=64, blank=True, editable=False)
 
-    status = models.CharField(max_length=12, choices=Status, default=Status.ACTIVE)
+    status = models.CharField(max_length=15, choices=Status, default=Status.ACTIVE)
     included = models.BooleanField(default=False)
     exclusion_reason = models.CharField(max_length=500, blank=True)
+    ending = models.CharField(max_length=15, choices=Ending, blank=True)
     paid_at = models.DateTimeField(null=True, blank=True)
+    # Until then, this person counts towards the target when newcomers ask for a place.
+    place_until = models.DateTimeField(null=True, editable=False)
+
+    failed_checks = models.PositiveSmallIntegerField(default=0)
+    median_choice_ms = models.PositiveBigIntegerField(null=True)
+    longest_same_rating = models.PositiveIntegerField(null=True)
+    most_same_position = models.PositiveSmallIntegerField(null=True)
+    hidden_percent = models.PositiveSmallIntegerField(null=True)
+    flags = models.CharField(max_length=100, blank=True, help_text="Separated by spaces.")
 
     stage = models.CharField(max_length=15, choices=Stage, default=Stage.CONSENT)
     page = models.PositiveIntegerField(default=0, help_text="From 1 in a stage that has pages.")
@@ -56,10 +81,16 @@ class Participant(models.Model):
     started_at = models.DateTimeField(default=timezone.now)
     consent_version = models.CharField(max_length=64, blank=True)
     consented_at = models.DateTimeField(null=True)
+    rated_at = models.DateTimeField(null=True, help_text="When stage 1 ended.")
+    invited_until = models.DateTimeField(null=True)
+    first_trial_at = models.DateTimeField(null=True)
+    chose_at = models.DateTimeField(null=True, help_text="When the last choice was made.")
+    debriefed_at = models.DateTimeField(null=True)
     last_answer_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
+        indexes = [models.Index(fields=["study", "place_until"], name="places_taken")]
         constraints = [
             models.UniqueConstraint(
                 fields=["study", "platform_hash"],

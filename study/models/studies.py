@@ -2,6 +2,7 @@ import secrets
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
+from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
@@ -52,6 +53,12 @@ class Study(models.Model):
     class Elicitation(models.TextChoices):
         FULL = "full"
 
+    class Platform(models.TextChoices):
+        PROLIFIC = "prolific", "Prolific"
+        SONA = "sona", "SONA"
+        CONNECT = "connect", "CloudResearch Connect"
+        ANONYMOUS = "anonymous", "An anonymous link"
+
     slug = models.SlugField(unique=True, help_text="Part of the participant link.")
     title = models.CharField(max_length=200, blank=True, help_text="Participants see this.")
     catalog = models.ForeignKey(Catalog, models.PROTECT, related_name="studies")
@@ -87,6 +94,46 @@ class Study(models.Model):
         help_text="Limits a full stage 1 to the most rated items. Empty asks about all.",
     )
 
+    sittings = models.PositiveSmallIntegerField(
+        default=1,
+        choices=[(1, "One"), (2, "Two: stage 1 first, the choices by invitation")],
+    )
+
+    attention_checks = models.PositiveSmallIntegerField(
+        default=0,
+        validators=[MaxValueValidator(5)],
+        help_text="Rows in stage 1 that say which answer to give.",
+    )
+    failed_checks_limit = models.PositiveSmallIntegerField(
+        "end after failed checks",
+        null=True,
+        blank=True,
+        default=2,
+        validators=[MinValueValidator(2)],
+        help_text="Failing this many ends the study for that person. Empty only flags them.",
+    )
+    speeding_seconds = models.PositiveSmallIntegerField(
+        default=3, help_text="Flags a median time per choice below this."
+    )
+    exclude_speeding = models.BooleanField(default=False)
+    straight_lining_run = models.PositiveSmallIntegerField(
+        default=40,
+        validators=[MinValueValidator(5)],
+        help_text="Flags this many equal ratings in a row, or all choices in one place on screen.",
+    )
+    exclude_straight_lining = models.BooleanField("exclude straight-lining", default=False)
+    hidden_tab_percent = models.PositiveSmallIntegerField(
+        default=50,
+        validators=[MaxValueValidator(100)],
+        help_text="Flags a tab that was hidden for more of the choices' time than this.",
+    )
+    exclude_hidden_tab = models.BooleanField(default=False)
+
+    language = models.CharField(
+        max_length=10,
+        default="en-gb",
+        help_text="Of buttons and other fixed wording. Any but English needs a translation.",
+    )
     consent = models.TextField(blank=True)
     instructions = models.TextField(blank=True)
     scenario = models.TextField(blank=True)
@@ -95,14 +142,30 @@ class Study(models.Model):
         max_length=300, blank=True, help_text="Whom participants can ask, and how."
     )
 
-    participant_parameter = models.CharField(max_length=50, blank=True, default="PROLIFIC_PID")
-    submission_parameter = models.CharField(max_length=50, blank=True, default="SESSION_ID")
+    platform = models.CharField(max_length=10, choices=Platform, default=Platform.PROLIFIC)
+    participant_parameter = models.SlugField(
+        blank=True, db_index=False, help_text="Only if it is not the platform's usual one."
+    )
+    submission_parameter = models.SlugField(blank=True, db_index=False, help_text="Likewise.")
     allow_anonymous = models.BooleanField(
         default=False, help_text="Let people in whose link carries no platform id."
     )
+    # Each ending has a code, and an address in which {code} and {id} are filled in.
     completed_code = models.CharField(max_length=50, default=new_code)
+    completed_url = models.URLField("return address", max_length=500, blank=True)
     ineligible_code = models.CharField(max_length=50, default=new_code)
+    ineligible_url = models.URLField("return address", max_length=500, blank=True)
     declined_code = models.CharField(max_length=50, default=new_code)
+    declined_url = models.URLField("return address", max_length=500, blank=True)
+    failed_checks_code = models.CharField(max_length=50, default=new_code)
+    failed_checks_url = models.URLField("return address", max_length=500, blank=True)
+    first_sitting_code = models.CharField(max_length=50, default=new_code)
+    first_sitting_url = models.URLField("return address", max_length=500, blank=True)
+    invitation_hours = models.PositiveSmallIntegerField(
+        default=72,
+        validators=[MinValueValidator(1)],
+        help_text="How long a slot is kept for someone invited to a second sitting.",
+    )
     idle_minutes = models.PositiveSmallIntegerField(
         default=30,
         validators=[MinValueValidator(1)],
@@ -112,7 +175,12 @@ class Study(models.Model):
     objects = StudyQuerySet.as_manager()
 
     # Copied into the snapshot at opening, and read-only from then on.
-    DESIGN = ("seed", "assignment", "elicitation", "items_to_rate")
+    RULES = (
+        *("attention_checks", "failed_checks_limit", "speeding_seconds", "exclude_speeding"),
+        *("straight_lining_run", "exclude_straight_lining"),
+        *("hidden_tab_percent", "exclude_hidden_tab"),
+    )
+    DESIGN = ("sittings", "language", *RULES, "seed", "assignment", "elicitation", "items_to_rate")
     WORDING = ("consent", "instructions", "scenario", "debrief")
 
     class Meta:
@@ -129,6 +197,7 @@ class Study(models.Model):
 class Question(models.Model):
     class Kind(models.TextChoices):
         CHOICE = "choice", "Single choice"
+        SCALE = "scale", "Scale"
         TEXT = "text", "Free text"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="questions")
@@ -136,7 +205,12 @@ class Question(models.Model):
     key = models.SlugField(help_text="Names the question in exports.")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CHOICE)
     text = models.CharField(max_length=500)
-    options = models.TextField(blank=True, help_text="One on each line.")
+    options = models.TextField(
+        blank=True, help_text="One on each line. For a scale: the labels of its two ends."
+    )
+    points = models.PositiveSmallIntegerField(
+        default=5, validators=[MinValueValidator(2), MaxValueValidator(11)], help_text="Of a scale."
+    )
 
     class Meta:
         ordering = ["position", "id"]
@@ -146,3 +220,13 @@ class Question(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+    @property
+    def lines(self) -> list[str]:
+        return [line.strip() for line in self.options.splitlines() if line.strip()]
+
+    def clean(self) -> None:
+        if self.kind == self.Kind.CHOICE and not 2 <= len(set(self.lines)) == len(self.lines):
+            raise ValidationError({"options": "Give two or more answers, all different."})
+        if self.kind == self.Kind.SCALE and len(self.lines) != 2:
+            raise ValidationError({"options": "Give two lines: the low end, then the high end."})

@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from study.models import Participant, Study
+from study.recruitment.platforms import id_parameters
 
 # Wide enough for previews' ids; an unreplaced {{%PROLIFIC_PID%}} or %SURVEY_CODE% is not an id.
 _ID = re.compile(r"[\w.@+:-]{1,200}")
@@ -20,8 +21,7 @@ class TurnedAway(Exception):
 
 def enter(study: Study, parameters: Mapping[str, str]) -> Participant:
     """The person whom the link names, new or returning. Raises TurnedAway."""
-    platform_id = _identifier(parameters, study.participant_parameter)
-    submission_id = _identifier(parameters, study.submission_parameter)
+    platform_id, submission_id = (_identifier(parameters, name) for name in id_parameters(study))
     digest = platform_hash(study, platform_id)
     if digest and (known := study.participants.filter(platform_hash=digest).first()):
         return _resume(known, submission_id)

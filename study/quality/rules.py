@@ -1,0 +1,87 @@
+"""Quality flags, and the rules that turn them into exclusions.
+
+They are given times, stage 1's answers and places on the screen. They never see a bucket, so an
+exclusion cannot depend on the outcome.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from statistics import median
+from typing import Any, NamedTuple
+
+Design = Mapping[str, Any]
+
+
+class Conduct(NamedTuple):
+    """How one choice was made."""
+
+    screen_position: int
+    response_ms: int | None
+    browser_ms: int | None
+    hidden_ms: int | None
+
+
+@dataclass(frozen=True)
+class Measures:
+    median_choice_ms: int | None
+    longest_same_rating: int
+    most_same_position: int
+    hidden_percent: int | None
+
+
+def measure(ratings: Sequence[str], choices: Sequence[Conduct]) -> Measures:
+    """`ratings` are stage 1's answers in the order shown."""
+    times = [choice.response_ms for choice in choices if choice.response_ms is not None]
+    watched = sum(choice.browser_ms or 0 for choice in choices)
+    hidden = sum(choice.hidden_ms or 0 for choice in choices)
+    # Long runs of "not seen" are what an honest person with a short film history gives.
+    runs = [len(list(run)) for answer, run in groupby(ratings) if answer != "unseen"]
+    positions = [choice.screen_position for choice in choices]
+    return Measures(
+        median_choice_ms=round(median(times)) if times else None,
+        longest_same_rating=max(runs, default=0),
+        most_same_position=max(map(positions.count, positions), default=0),
+        hidden_percent=min(100, round(100 * hidden / watched)) if watched else None,
+    )
+
+
+def flags(measures: Measures, choices: int, design: Design) -> list[str]:
+    raised = {
+        "speeding": measures.median_choice_ms is not None
+        and measures.median_choice_ms < 1000 * design["speeding_seconds"],
+        "straight_lining": measures.longest_same_rating >= design["straight_lining_run"]
+        or measures.most_same_position == choices,
+        "hidden_tab": (measures.hidden_percent or 0) > design["hidden_tab_percent"],
+    }
+    return [name for name, found in raised.items() if found]
+
+
+def exclusion_reason(raised: Sequence[str], design: Design) -> str:
+    excluding = [name for name in raised if design[f"exclude_{name}"]]
+    return f"rule: {', '.join(excluding)}" if excluding else ""
+
+
+def describe(design: Design) -> list[str]:
+    """The rules as sentences, for a checklist or a methods section."""
+    sentences = ["Stage 1 has no attention checks."]
+    if checks := design["attention_checks"]:
+        limit = design["failed_checks_limit"]
+        sentences = [
+            f"Stage 1 has {checks} instructed-response attention check{'s' * (checks > 1)}; "
+            + (
+                f"failing {limit} ends the study for that person."
+                if limit and limit <= checks
+                else "failures are recorded and exclude nobody."
+            )
+        ]
+    signs = {
+        "speeding": f"A median time per choice under {design['speeding_seconds']} s",
+        "straight_lining": f"Straight-lining ({design['straight_lining_run']} equal ratings in a "
+        "row, or every choice in one place on screen)",
+        "hidden_tab": f"A tab hidden for over {design['hidden_tab_percent']}% of the choices' time",
+    }
+    for name, sign in signs.items():
+        outcome = "leads to exclusion" if design[f"exclude_{name}"] else "is flagged, not excluded"
+        sentences.append(f"{sign} {outcome}.")
+    return sentences
