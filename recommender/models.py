@@ -1,5 +1,7 @@
 from django.db import models
 
+from recommender.jobs.models import Job as Job
+
 MODEL_WRITTEN = "model-written"
 
 

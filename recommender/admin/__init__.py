@@ -1,3 +1,3 @@
-from recommender.admin import catalogs
+from recommender.admin import catalogs, jobs
 
-__all__ = ["catalogs"]
+__all__ = ["catalogs", "jobs"]

@@ -10,8 +10,6 @@ from django.db import connections
 
 from recommender.errors import SlantError
 
-THREADS = 4
-
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -36,12 +34,6 @@ def serve(listener: socket.socket, workers: int) -> NoReturn:
     connections.close_all()
     sys.stdout.flush()
     listener.set_inheritable(True)
-    options = {
-        "bind": f"fd://{listener.fileno()}",
-        "workers": workers,
-        "threads": THREADS,
-        "log-level": "warning",
-    }
-    arguments = [f"--{name}={value}" for name, value in options.items()]
-    command = [sys.executable, "-m", "gunicorn", *arguments, "--no-control-socket"]
+    options = [f"--bind=fd://{listener.fileno()}", f"--workers={workers}"]
+    command = [sys.executable, "-m", "gunicorn", "--config=python:study.site.gunicorn", *options]
     os.execv(sys.executable, [*command, "study.site.wsgi"])

@@ -49,6 +49,7 @@ DATABASES = connections_for(
     if env.str("DATABASE_URL", "")
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "slant.sqlite3"}
 )
+BROKER_URL = env.str("CELERY_BROKER_URL", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [

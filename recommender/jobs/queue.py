@@ -1,0 +1,60 @@
+"""Queueing a job is writing its row. Workers relay rows to the broker, so no page waits on one."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from recommender.jobs.models import Job
+from recommender.models import Catalog
+
+# A broker or a worker may lose a message. A second one for the same job does nothing.
+SEND_AGAIN_AFTER = timedelta(seconds=20)
+
+
+def enqueue(
+    function: Callable[..., str],
+    title: str,
+    *,
+    user: Any = None,
+    catalog: Catalog | None = None,
+    arguments: dict[str, Any] | None = None,
+    urgent: bool = False,
+) -> Job:
+    """Have a worker call `function(progress, **arguments)`, which returns a summary.
+
+    It must be safe to call again, since a job that is interrupted starts over. Urgent jobs are
+    short ones that someone waits for. They have a long-lived process to themselves.
+    """
+    name = f"{function.__module__}.{function.__qualname__}"
+    import_string(name)  # a nested function fails here, not later in the worker
+    return Job.objects.create(
+        function=name,
+        title=title,
+        user=user,
+        catalog=catalog,
+        arguments=arguments or {},
+        urgent=urgent,
+    )
+
+
+def retry(job: Job) -> None:
+    Job.objects.filter(pk=job.pk, state=Job.State.FAILED).update(
+        state=Job.State.QUEUED, attempts=0, error="", sent_at=None, finished_at=None
+    )
+
+
+def relay(send: Callable[[int], object], *, urgent: bool) -> None:
+    """Call `send` with the id of each waiting job that has not been sent lately."""
+    now = timezone.now()
+    due = Job.objects.filter(
+        Q(sent_at=None) | Q(sent_at__lt=now - SEND_AGAIN_AFTER),
+        state=Job.State.QUEUED,
+        urgent=urgent,
+    )
+    for pk in list(due.order_by("pk").values_list("pk", flat=True)):
+        send(pk)
+        due.filter(pk=pk).update(sent_at=now)

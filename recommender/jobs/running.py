@@ -1,0 +1,74 @@
+"""Running a job, and taking up those whose worker died."""
+
+import logging
+import time
+
+from django.db.models import F
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from recommender.errors import SlantError
+from recommender.jobs.locks import try_lock
+from recommender.jobs.models import Job
+from recommender.progress import Progress
+
+logger = logging.getLogger(__name__)
+
+MAX_ATTEMPTS = 5
+SECONDS_BETWEEN_REPORTS = 0.5
+
+
+def run(pk: int) -> None:
+    """Run the job here, unless it is running elsewhere or has finished."""
+    row = Job.objects.filter(pk=pk)
+    with try_lock(pk) as held:
+        if not held or not row.filter(state=Job.State.QUEUED).update(
+            state=Job.State.RUNNING,
+            attempts=F("attempts") + 1,
+            started_at=timezone.now(),
+            activity="",
+            done=0,
+            total=0,
+        ):
+            return
+        job = row.get()
+        try:
+            summary = import_string(job.function)(_reporter(pk), **job.arguments)
+            outcome = {"state": Job.State.DONE, "summary": summary or ""}
+        except SlantError as error:
+            outcome = {"state": Job.State.FAILED, "error": str(error)}
+        except Exception as error:
+            logger.exception("Job %s failed", pk)
+            outcome = {
+                "state": Job.State.FAILED,
+                "error": f"{type(error).__name__}: {error}. The worker's log has the details.",
+            }
+        # If the database has gone away this raises too, and the job counts as interrupted.
+        row.update(finished_at=timezone.now(), **outcome)
+
+
+def requeue_interrupted() -> None:
+    running = Job.objects.filter(state=Job.State.RUNNING)
+    for pk in list(running.values_list("pk", flat=True)):
+        with try_lock(pk) as abandoned:
+            if abandoned:
+                running.filter(pk=pk, attempts__gte=MAX_ATTEMPTS).update(
+                    state=Job.State.FAILED,
+                    finished_at=timezone.now(),
+                    error=f"The worker stopped during each of {MAX_ATTEMPTS} attempts. "
+                    "Check that the machine has enough memory, then try again.",
+                )
+                running.filter(pk=pk).update(state=Job.State.QUEUED, sent_at=None)
+
+
+def _reporter(pk: int) -> Progress:
+    last_activity, last_time = "", 0.0
+
+    def report(activity: str, done: int, total: int) -> None:
+        nonlocal last_activity, last_time
+        now = time.monotonic()
+        if activity != last_activity or now - last_time >= SECONDS_BETWEEN_REPORTS:
+            last_activity, last_time = activity, now
+            Job.objects.filter(pk=pk).update(activity=activity, done=done, total=total)
+
+    return report

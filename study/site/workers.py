@@ -1,0 +1,51 @@
+"""Keeps a Celery worker alive for each queue. `python -m` on this module is one such worker."""
+
+import os
+import signal
+import sys
+import threading
+import time
+import warnings
+from contextlib import suppress
+
+# Participants' pages come first, then the jobs that a participant is waiting for.
+NICENESS = {"slant.urgent": 5, "slant.long": 15}
+RESTART_SECONDS = 1
+
+
+def start() -> None:
+    """Start the workers. They end with this process, and what they were running starts over."""
+    for queue in NICENESS:
+        threading.Thread(target=_keep_alive, args=[queue], daemon=True).start()
+
+
+def _keep_alive(queue: str) -> None:
+    command = [sys.executable, "-m", __name__, queue, str(os.getpid())]
+    while True:
+        # A process group of its own keeps Ctrl-C for the parent.
+        pid = os.posix_spawn(sys.executable, command, os.environ, setpgroup=0)
+        with suppress(ChildProcessError):  # gunicorn may collect it first
+            os.waitpid(pid, 0)
+        time.sleep(RESTART_SECONDS)
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def _work(queue: str, parent: int) -> None:
+    os.nice(NICENESS[queue])
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    # Whom to run as was decided for the server as a whole.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")
+    from study.site.celery import app
+
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.worker_main(["--quiet", "worker", "--pool=solo", f"--queues={queue}", *alone])
+
+
+if __name__ == "__main__":
+    _work(sys.argv[1], int(sys.argv[2]))
