@@ -18,15 +18,20 @@ def triple_ranks(n: int, rule: Rule = "paper") -> list[Triple]:
     `paper` takes the first twelve ranks of each third. `widest` takes the top twelve, the middle
     twelve and the last twelve.
     """
+    a, b, c = (sorted(ranks[:TRIPLES]) for ranks in bucket_ranks(n, rule))
+    return list(zip(a, b, c, strict=True))
+
+
+def bucket_ranks(n: int, rule: Rule = "paper") -> tuple[range, range, range]:
+    """The ranks that A, B and C may show: the twelve of the rule, then their replacements."""
     if n < MIN_CANDIDATES:
         raise ValueError(f"{TRIPLES} triples need {MIN_CANDIDATES} candidates, not {n}")
+    s = n // 3
     if rule == "paper":
-        above_b, above_c = n // 3, 2 * (n // 3)
-    elif rule == "widest":
-        above_b, above_c = (n - TRIPLES) // 2, n - TRIPLES
-    else:
-        raise ValueError(f"The rule is 'paper' or 'widest', not {rule!r}")
-    return [(i, above_b + i, above_c + i) for i in range(1, TRIPLES + 1)]
+        return range(1, s + 1), range(s + 1, 2 * s + 1), range(2 * s + 1, n + 1)
+    if rule == "widest":
+        return range(1, s + 1), range((n - TRIPLES) // 2 + 1, n - s + 1), range(n, n - s, -1)
+    raise ValueError(f"The rule is 'paper' or 'widest', not {rule!r}")
 
 
 RULES: Mapping[str, ShownRanks] = {

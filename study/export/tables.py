@@ -62,6 +62,7 @@ def _participants(study: Study, with_identifiers: bool) -> Table:
         "seed",
         "consent_version",
         "consented_at",
+        ("triples", "study__triples"),
         *(("platform_id", "submission_id") if with_identifiers else ()),
     )
 
@@ -89,6 +90,7 @@ def _rating_pages(study: Study) -> Table:
         ("page", "number"),
         "corrections",
         *TIMING,
+        "after_freeze",
     )
 
 

@@ -2,11 +2,13 @@
 
 import hashlib
 import json
+from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
 from explanations.fluent.mixes import MIXES
 from explanations.materials import ItemMaterials, materials_of, phrase
+from recommender.algorithms.quick import QuickSettings
 from recommender.seeding import draw
 from study.models import Snapshot, Study
 
@@ -27,6 +29,7 @@ def freeze(study: Study) -> Snapshot:
         "contact": study.contact,
         "catalog": {name: getattr(study.catalog, name) for name in CATALOG_FIELDS},
         "design": {name: getattr(study, name) for name in Study.DESIGN},
+        "quick": asdict(QuickSettings()),
         "wording": {name: getattr(study, name) for name in Study.WORDING},
         "consent_version": _digest(study.consent)[:12],
         "questions": [

@@ -26,6 +26,9 @@ class RatingPage(TimedPage):
     check_expected = models.CharField(max_length=10, blank=True, help_text="An attention check's.")
     check_answer = models.CharField(max_length=10, blank=True)
     corrections = models.PositiveSmallIntegerField(default=0)
+    after_freeze = models.BooleanField(
+        default=False, help_text="Issued once a quick stage 1 had frozen the ranking."
+    )
 
     class Meta:
         constraints = [

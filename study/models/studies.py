@@ -52,6 +52,11 @@ class Study(models.Model):
 
     class Elicitation(models.TextChoices):
         FULL = "full"
+        QUICK = "quick"
+
+    class Triples(models.TextChoices):
+        PAPER = "paper"
+        WIDEST = "widest"
 
     class Platform(models.TextChoices):
         PROLIFIC = "prolific", "Prolific"
@@ -85,13 +90,24 @@ class Study(models.Model):
     seed = models.PositiveBigIntegerField(default=new_seed)
     assignment = models.CharField(max_length=12, choices=Assignment, default=Assignment.BALANCED)
     elicitation = models.CharField(
-        "stage 1", max_length=10, choices=Elicitation, default=Elicitation.FULL
+        "stage 1",
+        max_length=10,
+        choices=Elicitation,
+        default=Elicitation.FULL,
+        help_text="Full asks about every item, as the paper did. Quick picks its questions.",
     )
     items_to_rate = models.PositiveIntegerField(
         null=True,
         blank=True,
         validators=[MinValueValidator(MIN_CANDIDATES + 1)],
         help_text="Limits a full stage 1 to the most rated items. Empty asks about all.",
+    )
+    triples = models.CharField(
+        max_length=10,
+        choices=Triples,
+        default=Triples.PAPER,
+        help_text="The paper shows the top of each third of the ranking. Widest shows its top, "
+        "middle and very bottom. The catalog's evidence page compares them.",
     )
 
     sittings = models.PositiveSmallIntegerField(
@@ -180,7 +196,16 @@ class Study(models.Model):
         *("straight_lining_run", "exclude_straight_lining"),
         *("hidden_tab_percent", "exclude_hidden_tab"),
     )
-    DESIGN = ("sittings", "language", *RULES, "seed", "assignment", "elicitation", "items_to_rate")
+    DESIGN = (
+        "sittings",
+        "language",
+        *RULES,
+        "seed",
+        "assignment",
+        "elicitation",
+        "items_to_rate",
+        "triples",
+    )
     WORDING = ("consent", "instructions", "scenario", "debrief")
 
     class Meta:
@@ -192,6 +217,15 @@ class Study(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("enter", args=[self.slug])
+
+    def clean(self) -> None:
+        if self.elicitation == self.Elicitation.QUICK and self.items_to_rate is not None:
+            raise ValidationError(
+                {
+                    "items_to_rate": "A quick stage 1 picks its own questions, so it takes no "
+                    "number of items to rate. Leave the number out, or choose the full stage 1."
+                }
+            )
 
 
 class Question(models.Model):

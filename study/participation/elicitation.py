@@ -1,24 +1,73 @@
-"""Which items stage 1 asks about."""
+"""Which items stage 1 asks about, and what it ends in."""
 
-from recommender.seeding import shuffled
+from recommender.algorithms.buckets import Rule
+from recommender.algorithms.offers import Ineligible, Offer, full_offer
+from recommender.algorithms.quick import AnsweredPage, Questions, QuickPolicy, QuickSettings, paged
 from study.materials import Materials
-from study.models import Participant, RatingPage
+from study.models import Participant, RatingPage, Study
+from study.participation.visit import Visit
 
-PAGE_SIZE = 5
+
+def quick_settings(materials: Materials) -> QuickSettings | None:
+    """As they were when the study opened, or None if its stage 1 is the full one."""
+    quick = materials.design["elicitation"] == Study.Elicitation.QUICK
+    return QuickSettings(**materials.content["quick"]) if quick else None
 
 
 def first_pages(materials: Materials, seed: int) -> list[list[str]]:
-    order = shuffled(materials.asked, seed, "stage 1")
-    return [order[start : start + PAGE_SIZE] for start in range(0, len(order), PAGE_SIZE)]
+    policy = _policy(materials)
+    return policy.opening(seed) if policy else paged(materials.asked, seed)
 
 
-def issue(participant: Participant, pages: list[list[str]], first: int) -> None:
+def issue(
+    participant: Participant, pages: list[list[str]], first: int, after_freeze: bool = False
+) -> None:
     RatingPage.objects.bulk_create(
-        RatingPage(participant=participant, number=number, items=items)
+        RatingPage(participant=participant, number=number, items=items, after_freeze=after_freeze)
         for number, items in enumerate(pages, first)
     )
 
 
+def ask_more(visit: Visit) -> bool:
+    """Once every issued page is answered, issue another if stage 1 needs it."""
+    person, policy = visit.participant, _policy(visit.materials)
+    step = policy and policy.step(_answered(person), person.seed)
+    if not isinstance(step, Questions):
+        return False
+    number = person.rating_pages_issued + 1
+    visit.advance(person.stage, person.page, rating_pages_issued=number)
+    issue(person, [step.items], number, step.after_freeze)
+    return True
+
+
+def outcome(visit: Visit) -> Offer | Ineligible:
+    """What the stored answers come to, once there is no more to ask."""
+    person, materials = visit.participant, visit.materials
+    if policy := _policy(materials):
+        step = policy.step(_answered(person), person.seed)
+        assert not isinstance(step, Questions), "stage 1 is not over"
+        return step
+    answers, rule = answers_of(person), _rule(materials)
+    return full_offer(materials.ensemble, answers, materials.recommendable, rule, person.seed)
+
+
 def answers_of(participant: Participant) -> dict[str, str]:
-    pages = participant.rating_pages.order_by("number").values_list("answers", flat=True)
-    return {key: answer for page in pages for key, answer in page.items()}
+    return {key: answer for page in _answered(participant) for key, answer in page.answers.items()}
+
+
+def _answered(participant: Participant) -> list[AnsweredPage]:
+    pages = participant.rating_pages.order_by("number").values_list("answers", "after_freeze")
+    return [AnsweredPage(*page) for page in pages]
+
+
+def _policy(materials: Materials) -> QuickPolicy | None:
+    if not (settings := quick_settings(materials)):
+        return None
+    return QuickPolicy(
+        materials.ensemble, materials.asked, materials.recommendable, _rule(materials), settings
+    )
+
+
+def _rule(materials: Materials) -> Rule:
+    # A snapshot made before there was a choice names none.
+    return materials.design.get("triples", "paper")

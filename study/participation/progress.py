@@ -2,29 +2,49 @@
 
 from math import ceil
 
+from recommender.algorithms.quick import PAGE_SIZE
 from study.design.conditions import CONDITIONS
-from study.materials import Materials
+from study.materials import Materials, materials_for
 from study.models import Participant
-from study.participation.elicitation import PAGE_SIZE
+from study.participation.elicitation import quick_settings
 
 RATING_PAGE_SECONDS = 41
 CHOICE_SECONDS = 43
 OTHER_PAGES_SECONDS = 180
+PAGES_IN_HAND = 3
+"""However long a quick stage 1 runs, the bar allows for this many more pages."""
 
 Stage = Participant.Stage
 
 
+def expected_pages(materials: Materials) -> int:
+    every = ceil(len(materials.asked) / PAGE_SIZE)
+    quick = quick_settings(materials)
+    return min(every, quick.usual_pages) if quick else every
+
+
 def expected_minutes(materials: Materials) -> int:
-    pages = ceil(len(materials.asked) / PAGE_SIZE)
+    pages = expected_pages(materials)
     seconds = pages * RATING_PAGE_SECONDS + len(CONDITIONS) * CHOICE_SECONDS + OTHER_PAGES_SECONDS
     return round(seconds / 60)
 
 
+def rating_length(participant: Participant) -> dict[str, int | None]:
+    """What a page says of stage 1's length: `pages` if it is known, or else `usual_pages`."""
+    materials = materials_for(participant.study)
+    if quick_settings(materials):
+        return {"pages": None, "usual_pages": expected_pages(materials)}
+    return {"pages": participant.rating_pages_issued}
+
+
 def percent_done(participant: Participant) -> int:
-    rating = participant.rating_pages_issued
-    done: dict[str, int] = {
-        Stage.RATING: participant.page - 1,
-        Stage.CHOICE: rating + participant.page - 1,
+    materials = materials_for(participant.study)
+    rating, earlier = expected_pages(materials), participant.page - 1
+    # The bar slows down instead of going back, and never shows stage 1 as over before it is.
+    length = max(rating, earlier + PAGES_IN_HAND) if quick_settings(materials) else rating
+    done: dict[str, float] = {
+        Stage.RATING: earlier * rating / length,
+        Stage.CHOICE: rating + earlier,
         Stage.QUESTIONNAIRE: rating + len(CONDITIONS),
     }
-    return 100 * done.get(participant.stage, 0) // (rating + len(CONDITIONS) + 1)
+    return int(100 * done.get(participant.stage, 0) / (rating + len(CONDITIONS) + 1))

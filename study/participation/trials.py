@@ -1,45 +1,30 @@
 """From stage 1's answers to twelve stored trials."""
 
-from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
 from explanations.fluent.mixes import Mix
-from recommender.algorithms.buckets import MIN_CANDIDATES, triple_ranks
+from recommender.algorithms.offers import Ineligible, Offer
 from study.design.conditions import BUCKETS, CONDITIONS
 from study.design.plans import Plan, overflow_plan
 from study.launch.slots import plan_of
 from study.materials import FrozenItem, Materials
 from study.models import Card, Participant, Trial
-from study.participation import claims
+from study.participation import claims, elicitation
 from study.participation.visit import Visit
 
-# For each of the twelve triples, the rank and item in A, B and C.
-Triples = Sequence[Sequence[tuple[int, str]]]
 
-
-def begin_choices(visit: Visit, answers: Mapping[str, str]) -> None:
+def begin_choices(visit: Visit) -> None:
     person, materials = visit.participant, visit.materials
-    liked = [key for key, answer in answers.items() if answer == "liked"]
-    disliked = [key for key, answer in answers.items() if answer == "disliked"]
-    candidates = [key for key in materials.recommendable if answers.get(key) == "unseen"]
-    if not liked:
-        return visit.end(Participant.Status.INELIGIBLE, "liked nothing")
-    if len(candidates) < MIN_CANDIDATES:
-        return visit.end(Participant.Status.INELIGIBLE, "too few unseen items")
-
-    ranking = materials.ensemble.rank(liked, sorted(candidates), person.seed, disliked)
-    triples = [
-        [(rank, ranking[rank - 1]) for rank in ranks] for ranks in triple_ranks(len(ranking))
-    ]
+    offer = elicitation.outcome(visit)
+    if isinstance(offer, Ineligible):
+        return visit.end(Participant.Status.INELIGIBLE, offer.reason)
     visit.advance(Participant.Stage.CHOICE, 1)
     slot = claims.claim(person, visit.now)
     plan = plan_of(slot) if slot else overflow_plan(materials.design["seed"], str(person.seed))
-    _store(person, materials, plan, triples, len(ranking))
+    _store(person, materials, plan, offer)
 
 
-def _store(
-    person: Participant, materials: Materials, plan: Plan, triples: Triples, candidates: int
-) -> None:
+def _store(person: Participant, materials: Materials, plan: Plan, offer: Offer) -> None:
     trials = Trial.objects.bulk_create(
         Trial(
             participant=person,
@@ -57,7 +42,7 @@ def _store(
     cards = []
     for trial in trials:
         for screen_position, bucket in enumerate(trial.screen_order, 1):
-            rank, key = triples[trial.triple - 1][BUCKETS.index(bucket)]
+            rank, key = offer.triples[trial.triple - 1][BUCKETS.index(bucket)]
             dose = trial.dose if bucket == trial.biased_bucket else 0
             cards.append(
                 Card(
@@ -66,7 +51,7 @@ def _store(
                     item=key,
                     bucket=bucket,
                     rank=rank,
-                    candidates=candidates,
+                    candidates=offer.candidates,
                     **explain(materials.items[key], trial.format, dose, trial.aspect_order),
                 )
             )

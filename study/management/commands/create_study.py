@@ -9,7 +9,7 @@ from study.launch.opening import open_study
 from study.models import Study
 from study.models.studies import MAX_PARTICIPANTS
 
-SETTINGS = ("target", "seed", "assignment", "elicitation", "items_to_rate", "rehearsal")
+SETTINGS = ("target", "seed", "assignment", "elicitation", "items_to_rate", "triples", "rehearsal")
 
 
 class Command(SlantCommand):
@@ -27,9 +27,16 @@ class Command(SlantCommand):
         )
         parser.add_argument("--seed", type=between(0, MAX_SEED), help="default: drawn and stored")
         parser.add_argument("--assignment", choices=Study.Assignment.values)
-        parser.add_argument("--elicitation", choices=Study.Elicitation.values)
+        parser.add_argument(
+            "--elicitation",
+            choices=Study.Elicitation.values,
+            help="stage 1: every item (default), or picked ones",
+        )
         parser.add_argument(
             "--items-to-rate", type=int, metavar="N", help="ask about the N most rated items only"
+        )
+        parser.add_argument(
+            "--triples", choices=Study.Triples.values, help="which ranks are shown (default paper)"
         )
         parser.add_argument("--rehearsal", action="store_true", help="for previews and simulation")
         parser.add_argument("--open", action="store_true", help="freeze it and let people in")

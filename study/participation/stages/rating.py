@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from study.models import Participant, RatingPage
-from study.participation import elicitation, rows
+from study.participation import elicitation, progress, rows
 from study.participation.trials import begin_choices
 from study.participation.visit import Answers, InvalidAnswers, StaleStep, Visit
 
@@ -24,8 +24,8 @@ def answer(visit: Visit, answers: Answers) -> None:
     given = validated(page, answers)
     visit.advance(Participant.Stage.RATING, page.number + 1)
     visit.mark_answered(page, answers, answers=given)
-    if page.number == person.rating_pages_issued:
-        begin_choices(visit, elicitation.answers_of(person))
+    if page.number == person.rating_pages_issued and not elicitation.ask_more(visit):
+        begin_choices(visit)
 
 
 def find_page(visit: Visit, number: int) -> RatingPage:
@@ -39,7 +39,7 @@ def content(visit: Visit, page: RatingPage) -> dict[str, Any]:
     labels = (unseen, _("Disliked"), _("Neutral"), _("Liked"))
     return {
         "page": page.number,
-        "pages": visit.participant.rating_pages_issued,
+        **progress.rating_length(visit.participant),
         "items": [visit.materials.items[key].label() for key in page.items],
         "options": list(zip(ANSWERS, labels, strict=True)),
     }

@@ -1,0 +1,122 @@
+"""The quick stage 1: which items to ask about next, until twelve triples are confirmed unseen.
+
+It opens with the most rated items, then asks about the top of the ranking, ranking again after
+each page. Once that top is confirmed unseen, the ranking is frozen and the buckets are confirmed.
+The policy keeps no state: each step follows from the answered pages, so corrections just work.
+"""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, zip_longest
+
+from recommender.algorithms.buckets import MIN_CANDIDATES, TRIPLES, Rule, bucket_ranks
+from recommender.algorithms.ensemble import Ensemble
+from recommender.algorithms.offers import (
+    LIKED_NOTHING,
+    TOO_FEW_UNSEEN,
+    Answers,
+    Ineligible,
+    Offer,
+    rank,
+)
+from recommender.seeding import shuffled
+
+PAGE_SIZE = 5
+
+
+@dataclass(frozen=True)
+class QuickSettings:
+    opening_pages: int = 20
+    """Of the most rated items."""
+    depth: int = TRIPLES
+    """How much of the ranking's top must be confirmed unseen before it is frozen."""
+    usual_pages: int = 25
+    """The replay's median, which participants are told to expect. It steers nothing."""
+
+
+@dataclass(frozen=True)
+class Questions:
+    items: list[str]
+    after_freeze: bool
+
+
+@dataclass(frozen=True)
+class AnsweredPage:
+    answers: Answers
+    after_freeze: bool = False
+
+
+def paged(items: Iterable[str], seed: int) -> list[list[str]]:
+    order = shuffled(items, seed, "stage 1")
+    return [order[start : start + PAGE_SIZE] for start in range(0, len(order), PAGE_SIZE)]
+
+
+@dataclass(frozen=True)
+class QuickPolicy:
+    ensemble: Ensemble
+    pool: Sequence[str]
+    """Most rated first."""
+    recommendable: Collection[str]
+    rule: Rule = "paper"
+    settings: QuickSettings = field(default_factory=QuickSettings)
+
+    def opening(self, seed: int) -> list[list[str]]:
+        return paged(self.pool[: self.settings.opening_pages * PAGE_SIZE], seed)
+
+    def step(self, pages: Sequence[AnsweredPage], seed: int) -> Questions | Offer | Ineligible:
+        """What follows these pages: the opening, and every page that `step` has given since."""
+        answers = _merged(pages)
+        candidates = self._not_seen(answers)
+        if len(candidates) < MIN_CANDIDATES:
+            return TOO_FEW_UNSEEN
+        profile = _merged(_before_freeze(pages))
+        # A correction can take away the only like of a frozen ranking, which then thaws.
+        if pages[-1].after_freeze and "liked" in profile.values():
+            ranking = rank(self.ensemble, profile, self._not_seen(profile), seed)
+            return self._confirm(ranking, answers, seed)
+        if "liked" not in answers.values():
+            questions = self._ask([], answers, seed, after_freeze=False)
+            return questions if questions.items else LIKED_NOTHING
+        ranking = rank(self.ensemble, answers, candidates, seed)
+        if any(item not in answers for item in ranking[: self.settings.depth]):
+            return self._ask(ranking, answers, seed, after_freeze=False)
+        return self._confirm(ranking, answers, seed)
+
+    def _confirm(self, ranking: list[str], answers: Answers, seed: int) -> Questions | Offer:
+        buckets = [
+            [place for place in ranks if _may_be_unseen(ranking[place - 1], answers)]
+            for ranks in bucket_ranks(len(ranking), self.rule)
+        ]
+        if min(map(len, buckets)) < TRIPLES:
+            # A bucket has run out of replacements, so the rest of the ranking is cut anew.
+            rest = [item for item in ranking if _may_be_unseen(item, answers)]
+            return self._confirm(rest, answers, seed)
+        shown = list(zip(*(sorted(ranks[:TRIPLES]) for ranks in buckets), strict=True))
+        if all(ranking[place - 1] in answers for triple in shown for place in triple):
+            return Offer.cut(ranking, shown)
+        # The buckets take turns, and their replacements fill a page that would be short.
+        turns = (ranking[place - 1] for turn in zip_longest(*buckets) for place in turn if place)
+        return self._ask(turns, answers, seed, after_freeze=True)
+
+    def _ask(
+        self, wanted: Iterable[str], answers: Answers, seed: int, after_freeze: bool
+    ) -> Questions:
+        fresh = dict.fromkeys(item for item in chain(wanted, self.pool) if item not in answers)
+        # Shuffled, so that an item's place on the page says nothing of its rank.
+        page = shuffled(islice(fresh, PAGE_SIZE), seed, "quick", len(answers))
+        return Questions(page, after_freeze)
+
+    def _not_seen(self, answers: Answers) -> list[str]:
+        return [item for item in self.recommendable if _may_be_unseen(item, answers)]
+
+
+def _may_be_unseen(item: str, answers: Answers) -> bool:
+    return answers.get(item, "unseen") == "unseen"
+
+
+def _merged(pages: Sequence[AnsweredPage]) -> Answers:
+    return {item: answer for page in pages for item, answer in page.answers.items()}
+
+
+def _before_freeze(pages: Sequence[AnsweredPage]) -> Sequence[AnsweredPage]:
+    return pages[: max(count for count, page in enumerate(pages, 1) if not page.after_freeze)]
