@@ -1,0 +1,1 @@
+"""Reading English reviews. Only sentences and offence work without the `aspects` extra."""
