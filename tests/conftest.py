@@ -16,6 +16,8 @@ from study.launch.drafts import create_study
 from study.launch.opening import open_study
 from study.models import Study
 
+pytest_plugins = ["tests.model_servers"]
+
 ITEMS = [str(number) for number in range(1, 61)]
 WITHOUT_ASPECTS = ITEMS[-2:]
 GOOD = ["is witty", "has a warm heart", "is well paced", "has vivid sets"]

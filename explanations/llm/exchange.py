@@ -1,0 +1,53 @@
+"""What goes to a language model, what comes back, and the ways in which that fails."""
+
+from dataclasses import dataclass
+
+from recommender.errors import SlantError
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A request, after standing instructions and earlier turns as (request, reply) pairs."""
+
+    request: str
+    instructions: str = ""
+    examples: tuple[tuple[str, str], ...] = ()
+    max_tokens: int = 1024
+    """For the reply itself. A model that thinks first is given more."""
+    seed: int | None = None
+    temperature: float | None = None
+    """Only for servers other than Google's and OpenAI's, whose models need their defaults."""
+
+    @property
+    def turns(self) -> list[tuple[str, str]]:
+        """Each turn's role, "user" or "assistant", and its words."""
+        earlier = [
+            turn for pair in self.examples for turn in zip(("user", "assistant"), pair, strict=True)
+        ]
+        return [*earlier, ("user", self.request)]
+
+    def __str__(self) -> str:
+        turns = [("system", self.instructions), *self.turns]
+        return "\n\n".join(f"[{role}]\n{words}" for role, words in turns if words)
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    model_version: str
+
+
+class ModelError(SlantError):
+    """No prompt will get through until the user acts, so the whole run should stop."""
+
+
+class UnusableReply(SlantError):
+    """This prompt was refused, or its reply was blocked, empty or cut. Others may still work."""
+
+
+class Passing(Exception):
+    """A failure that is worth another attempt, after `delay` seconds if the provider named any."""
+
+    def __init__(self, cause: str, delay: float | None = None) -> None:
+        super().__init__(cause)
+        self.delay = delay

@@ -1,0 +1,48 @@
+"""What an HTTP status means for a run, whichever provider sent it."""
+
+from explanations.llm.exchange import ModelError, Passing, UnusableReply
+from explanations.llm.settings import Settings
+
+# A model that thinks spends its output tokens on that first.
+THINKING_TOKENS = 8192
+
+
+def failure(settings: Settings, status: int, said: object, delay: float | None = None) -> Exception:
+    cause = f"{status}: {settings.quote(said)}"
+    if status in (401, 403):
+        return ModelError(
+            f"{settings.service} refused the key ({cause}). Check {settings.key_name}."
+        )
+    if status == 404:
+        return ModelError(
+            f"{settings.service} has no model {settings.model!r} ({cause}). Models retire: set "
+            "SLANT_LLM_MODEL to a current one, and check SLANT_LLM_BASE_URL if it is set."
+        )
+    if status in (408, 409, 429) or status >= 500:
+        return Passing(cause, delay)
+    if status == 413 or "context" in cause.lower():
+        return UnusableReply(f"The prompt is too long for the model ({cause}).")
+    return ModelError(
+        f"{settings.service} refused the request ({cause}). Check SLANT_LLM_MODEL and the account."
+    )
+
+
+def spent(settings: Settings, said: object) -> ModelError:
+    return ModelError(
+        f"{settings.service} says that the quota is used up ({settings.quote(said)}). "
+        "Raise it or wait until it is renewed, then run this again."
+    )
+
+
+def garbled(settings: Settings) -> ModelError:
+    return ModelError(
+        f"{settings.service} sent something other than a model's reply. Check SLANT_LLM_BASE_URL."
+    )
+
+
+def seconds(typed: object) -> float | None:
+    """A delay as `Retry-After` ("7") or `RetryInfo` ("7.5s") spells it."""
+    try:
+        return max(0.0, float(str(typed).removesuffix("s")))
+    except ValueError:
+        return None

@@ -1,0 +1,74 @@
+"""One attempt at a reply from Gemini."""
+
+from typing import Any
+
+import httpx
+from google import genai
+from google.genai import errors, types
+
+from explanations.llm import failures
+from explanations.llm.exchange import Passing, Prompt, Reply, UnusableReply
+from explanations.llm.settings import Settings
+
+
+class Gemini:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._client = genai.Client(
+            vertexai=False,
+            api_key=settings.key,
+            http_options=types.HttpOptions(
+                base_url=settings.base_url or None,
+                timeout=round(settings.timeout * 1000),
+                # Ours, so that its errors, which come unwrapped, are of a known kind.
+                httpx_client=httpx.Client(),
+            ),
+        )
+
+    def send(self, prompt: Prompt) -> Reply:
+        contents: Any = [
+            types.Content(role="user" if role == "user" else "model", parts=[types.Part(text=text)])
+            for role, text in prompt.turns
+        ]
+        config = types.GenerateContentConfig(
+            system_instruction=prompt.instructions or None,
+            max_output_tokens=prompt.max_tokens + failures.THINKING_TOKENS,
+            seed=prompt.seed,
+            automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+        )
+        try:
+            response = self._client.models.generate_content(
+                model=self._settings.model, contents=contents, config=config
+            )
+        except errors.APIError as error:
+            raise self._failure(error) from None
+        except httpx.RequestError as error:
+            raise Passing(self._settings.quote(error) or type(error).__name__) from None
+        except ValueError:
+            raise failures.garbled(self._settings) from None
+        return self._reply(response)
+
+    def _reply(self, response: types.GenerateContentResponse) -> Reply:
+        if response.prompt_feedback and (reason := response.prompt_feedback.block_reason):
+            raise UnusableReply(f"The prompt was blocked ({reason.name}).")
+        finish = response.candidates[0].finish_reason if response.candidates else None
+        if finish and finish != types.FinishReason.STOP:
+            raise UnusableReply(f"The reply was cut short ({finish.name}).")
+        if not finish or not (text := (response.text or "").strip()):
+            raise UnusableReply("The reply was empty or unfinished.")
+        return Reply(text, response.model_version or self._settings.model)
+
+    def _failure(self, error: errors.APIError) -> Exception:
+        body = error.details.get("error") if isinstance(error.details, dict) else None
+        listed = body.get("details", []) if isinstance(body, dict) else []
+        details = {detail.get("@type", "").rpartition(".")[2]: detail for detail in listed}
+        said = error.message or error.status
+        # A bad key is a 400 here, told from other bad requests by its reason or its words.
+        reason = details.get("ErrorInfo", {}).get("reason", "")
+        if error.code == 400 and (reason.startswith("API_KEY") or "API key" in str(said)):
+            return failures.failure(self._settings, 401, said)
+        violations = details.get("QuotaFailure", {}).get("violations", [])
+        if any("PerDay" in violation.get("quotaId", "") for violation in violations):
+            return failures.spent(self._settings, said)
+        delay = failures.seconds(details.get("RetryInfo", {}).get("retryDelay"))
+        return failures.failure(self._settings, error.code, said, delay)
