@@ -1,8 +1,8 @@
 from django.contrib import admin
 
-from study.admin import export, launch, participants, results, studies
+from study.admin import export, launch, login, participants, results, studies
 
-__all__ = ["export", "launch", "participants", "results", "studies"]
+__all__ = ["export", "launch", "login", "participants", "results", "studies"]
 
 admin.site.site_header = admin.site.site_title = "Slant"
 admin.site.index_title = "Studies and materials"

@@ -2,6 +2,7 @@ from study.models.answers import Card, QuestionAnswer, RatingPage, Trial
 from study.models.events import Event
 from study.models.participants import Claim, Participant, Slot
 from study.models.studies import Question, Snapshot, Study
+from study.models.tallies import Tally
 
 __all__ = [
     "Card",
@@ -14,5 +15,6 @@ __all__ = [
     "Slot",
     "Snapshot",
     "Study",
+    "Tally",
     "Trial",
 ]

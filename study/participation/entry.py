@@ -8,6 +8,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 
 from study.models import Participant, Study
 from study.recruitment.platforms import id_parameters
+from study.site import throttle
 
 # Wide enough for previews' ids; an unreplaced {{%PROLIFIC_PID%}} or %SURVEY_CODE% is not an id.
 _ID = re.compile(r"[\w.@+:-]{1,200}")
@@ -19,7 +20,7 @@ class TurnedAway(Exception):
         self.reason = reason
 
 
-def enter(study: Study, parameters: Mapping[str, str]) -> Participant:
+def enter(study: Study, parameters: Mapping[str, str], address: str = "") -> Participant:
     """The person whom the link names, new or returning. Raises TurnedAway."""
     platform_id, submission_id = (_identifier(parameters, name) for name in id_parameters(study))
     digest = platform_hash(study, platform_id)
@@ -31,6 +32,8 @@ def enter(study: Study, parameters: Mapping[str, str]) -> Participant:
         raise TurnedAway("no_id")
     try:
         with transaction.atomic():
+            if not throttle.may_arrive(study.pk, address):
+                raise TurnedAway("crowded")
             return study.participants.create(
                 platform_id=platform_id, submission_id=submission_id, platform_hash=digest
             )

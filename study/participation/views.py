@@ -15,6 +15,7 @@ from study.participation import entry, flow
 from study.participation.progress import percent_done
 from study.participation.stages import correction
 from study.participation.visit import Answers, InvalidAnswers, StaleStep
+from study.site.throttle import client_address
 
 logger = logging.getLogger(__name__)
 
@@ -25,9 +26,9 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
         study = Study.objects.filter(slug=slug).first()
         if study is None:
             return _notice("unknown", 404)
-        return _onward(entry.enter(study, request.GET.dict()))
+        return _onward(entry.enter(study, request.GET.dict(), client_address(request)))
     except entry.TurnedAway as refusal:
-        return _notice(refusal.reason, 400 if refusal.reason == "no_id" else 403)
+        return _notice(refusal.reason, {"no_id": 400, "crowded": 429}.get(refusal.reason, 403))
     except (DatabaseError, InterfaceError):
         return _retry(request)
 

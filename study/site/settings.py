@@ -12,6 +12,14 @@ from study.site.secrets import stored_secret
 
 env = environ.Env()
 
+
+def _number(name: str, default: int) -> int:
+    value = env.str(name, "").strip() or str(default)
+    if not value.isdecimal():
+        raise SlantError(f"{name} is {value!r}. Give a whole number, such as {default}.")
+    return int(value)
+
+
 # A wheel carries templates, static files and fixtures inside the package.
 _package = Path(__file__).resolve().parent.parent
 BASE_DIR = _package / "_bundled" if (_package / "_bundled").is_dir() else _package.parent
@@ -43,6 +51,10 @@ if PUBLIC_URL:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 # A participant's token is in the address, so it must not reach another site.
 SECURE_REFERRER_POLICY = "same-origin"
+
+# Slant does not speak TLS, so an https address means that a proxy stands in front.
+PROXIES = _number("SLANT_PROXIES", int(PUBLIC_URL.startswith("https:")))
+ARRIVALS_PER_HOUR = _number("SLANT_ARRIVALS_PER_HOUR", 2000)
 
 DATABASES = connections_for(
     env.db_url("DATABASE_URL")
