@@ -3,6 +3,8 @@ from django.db import models
 from recommender.jobs.models import Job as Job
 
 MODEL_WRITTEN = "model-written"
+TMDB = "TMDB"
+TMDB_NOTICE = "This product uses the TMDB API but is not endorsed or certified by TMDB."
 
 
 class Catalog(models.Model):
@@ -18,6 +20,11 @@ class Catalog(models.Model):
         max_length=40, default="custom", help_text="Whose ids the items carry."
     )
     credit = models.TextField(blank=True, help_text="Where the data comes from, and its terms.")
+    attribution = models.TextField(
+        blank=True,
+        help_text="A credit for synopses or posters, shown at the foot of participants’ pages. "
+        "TMDB’s notice is added for you.",
+    )
     provenance = models.JSONField(default=dict, editable=False)
     ratings_file = models.CharField(max_length=200, blank=True, editable=False)
     model_file = models.CharField(max_length=200, blank=True, editable=False)
@@ -27,6 +34,14 @@ class Catalog(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def shown_attribution(self) -> str:
+        """TMDB's terms ask for its notice wherever its material appears."""
+        from_tmdb = models.Q(synopsis_source=TMDB) | models.Q(poster_source=TMDB)
+        if TMDB_NOTICE not in self.attribution and self.items.filter(from_tmdb).exists():
+            return f"{self.attribution} {TMDB_NOTICE}".strip()
+        return self.attribution
 
 
 class Item(models.Model):
@@ -40,6 +55,8 @@ class Item(models.Model):
         max_length=100, blank=True, help_text="Who wrote the synopsis. Exports carry this label."
     )
     poster = models.CharField(max_length=200, blank=True, editable=False)
+    poster_source = models.CharField(max_length=100, blank=True, editable=False)
+    tmdb_id = models.PositiveIntegerField("TMDB id", null=True, blank=True)
     rating_count = models.PositiveIntegerField("ratings", default=0, editable=False)
 
     class Meta:
