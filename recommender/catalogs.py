@@ -1,15 +1,17 @@
-"""Finding and storing catalogs."""
+"""Finding, fitting and storing catalogs."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from recommender import storage
-from recommender.algorithms.ensemble import Ensemble
+from recommender.algorithms.ensemble import DEFAULTS, Ensemble
 from recommender.algorithms.ratings import Ratings
 from recommender.errors import SlantError
 from recommender.models import Catalog, Item
+from recommender.progress import Progress, silent
 
 
 def find_catalog(name: str) -> Catalog:
@@ -20,18 +22,63 @@ def find_catalog(name: str) -> Catalog:
     raise SlantError(f"There is no catalog named {name!r}. {remedy}")
 
 
-def store_catalog(
+def require_valid_name(name: str) -> None:
+    if not re.fullmatch(r"[-\w]{1,50}", name, re.ASCII):
+        raise SlantError(f"{name!r} cannot name a catalog. Use up to 50 letters, digits, - and _.")
+
+
+def fit(catalog: Catalog, ratings: Ratings, progress: Progress = silent) -> Ensemble:
+    """An ensemble for these ratings, with the settings of the catalog's present one."""
+    config = load_ensemble(catalog.model_file).config if catalog.model_file else DEFAULTS
+    progress("Fitting ItemKNN, WRMF and SLIM", 0, 0)
+    ensemble = Ensemble.fit(ratings, config)
+    progress("Fitting ItemKNN, WRMF and SLIM", 1, 1)
+    return ensemble
+
+
+def refit(catalog: Catalog, progress: Progress = silent) -> str:
+    if not catalog.ratings_file:
+        raise SlantError(f"The catalog {catalog.name} has no ratings. Import some first.")
+    ratings = load_ratings(catalog.ratings_file)
+    model_file = storage.store("models", fit(catalog, ratings, progress).to_bytes(), ".npz")
+    unchanged = Catalog.objects.filter(
+        pk=catalog.pk, ratings_file=catalog.ratings_file, model_file=catalog.model_file
+    )
+    if not unchanged.update(model_file=model_file):
+        raise SlantError(f"The catalog {catalog.name} changed during the fit. Fit it again.")
+    catalog.model_file = model_file
+    return f"Fitted the ensemble of {catalog.name} on {len(ratings.value):,} ratings."
+
+
+def attach_model(
     catalog: Catalog, items: Sequence[Item], ratings: Ratings, ensemble: Ensemble
 ) -> None:
-    """Save a new catalog whole. Its files are written first, outside the write lock."""
+    """Write the files, outside the write lock, and note them on the unsaved catalog and items."""
     catalog.ratings_file = storage.store("ratings", ratings.to_bytes(), ".npz")
     catalog.model_file = storage.store("models", ensemble.to_bytes(), ".npz")
     counts = dict(zip(ratings.items, ratings.counts(), strict=True))
+    for item in items:
+        item.rating_count = int(counts.get(item.key, 0))
+
+
+def store_catalog(
+    catalog: Catalog,
+    items: Sequence[Item],
+    ratings: Ratings | None = None,
+    ensemble: Ensemble | None = None,
+) -> None:
+    """Save a new catalog whole."""
+    if ratings and ensemble:
+        attach_model(catalog, items, ratings, ensemble)
     with transaction.atomic():
-        catalog.save()
+        try:
+            catalog.save()
+        except IntegrityError as error:
+            raise SlantError(
+                f"There is a catalog named {catalog.name!r} already. Choose another name."
+            ) from error
         for item in items:
             item.catalog = catalog
-            item.rating_count = int(counts.get(item.key, 0))
         Item.objects.bulk_create(items)
 
 

@@ -1,5 +1,6 @@
 """The paper's stratified pool: the most rated films, then one for each year and genre."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -59,6 +60,10 @@ class Pool:
     other_year: int
     """Draws that borrowed from the nearest year, because their own was exhausted."""
     shortfall: int
+
+
+def parse_genres(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(re.findall(r"[^\s,;|]+", text.lower())))
 
 
 def sample_pool(

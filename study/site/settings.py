@@ -116,6 +116,12 @@ WHITENOISE_USE_FINDERS = True
 MEDIA_URL = "/media/"
 MEDIA_ROOT = DATA_DIR / "media"
 
+MOVIELENS_URL = (
+    env.str("SLANT_MOVIELENS_URL", "") or "https://files.grouplens.org/datasets/movielens"
+)
+TMDB_URL = env.str("SLANT_TMDB_BASE_URL", "") or "https://api.themoviedb.org/3"
+TMDB_API_KEY = env.str("TMDB_API_KEY", "").strip()
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

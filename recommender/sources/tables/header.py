@@ -32,13 +32,19 @@ class Wanted:
         required: Sequence[str],
         optional: Sequence[str],
         aliases: Mapping[str, Sequence[str]],
+        fallbacks: Mapping[str, Sequence[str]],
     ) -> None:
         self.required = list(required)
         self.columns = list(dict.fromkeys([*required, *optional]))
         self.aliases = aliases
         own = {_key(column) for column in self.columns}
-        self._alias_keys = {
-            column: {_key(alias) for alias in aliases.get(column, ())} - own
+        # A column's own name beats its aliases, and those beat each fallback in turn.
+        self._spellings = {
+            column: [
+                {_key(column)},
+                {_key(alias) for alias in aliases.get(column, ())} - own,
+                *({_key(fallback)} - own for fallback in fallbacks.get(column, ())),
+            ]
             for column in self.columns
         }
 
@@ -69,11 +75,10 @@ class Wanted:
         keys = [_key(cell[:200]) for cell in cells[: limits.COLUMNS]]
         matches = {}
         for column in self.columns:
-            # A column's own name beats its aliases.
-            own = _key(column)
-            spellings = {own} if own in keys else self._alias_keys[column]
-            if places := [at for at, key in enumerate(keys) if key in spellings]:
-                matches[column] = places
+            for spellings in self._spellings[column]:
+                if places := [at for at, key in enumerate(keys) if key in spellings]:
+                    matches[column] = places
+                    break
         missing = [column for column in self.required if column not in matches]
         return Header(number, line, cells, matches, missing)
 

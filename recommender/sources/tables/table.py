@@ -27,6 +27,7 @@ class Table:
         found = wanted.positions(source.header, source.name)
         self.name = source.name
         self.columns = tuple(found)
+        self.headings = {column: source.header.cells[at].strip() for column, at in found.items()}
         self.positions = {column: found.get(column) for column in wanted.columns}
         self.point_is_decimal = source.point_is_decimal
         self._source = source
@@ -60,16 +61,18 @@ def read_table(
     optional: Sequence[str] = (),
     aliases: Mapping[str, Sequence[str]] = MappingProxyType({}),
     name: str | None = None,
+    fallbacks: Mapping[str, Sequence[str]] = MappingProxyType({}),
 ) -> Table:
     """Open a CSV, TSV or xlsx table, gzipped text too, and find its header.
 
-    `aliases` gives a column's other names, and `name` is what messages call the file. A fault in
-    the header is raised here. One in a row is raised while iterating, so store nothing for good
-    until the last row has been read.
+    `aliases` gives a column's other names. `fallbacks` gives vaguer ones, best first, for a header
+    that has none of those. `name` is what messages call the file. A fault in the header is raised
+    here. One in a row is raised while iterating, so store nothing for good until the last row has
+    been read.
     """
     path = Path(path)
     name = name or str(path)
-    wanted = Wanted(required, optional, aliases)
+    wanted = Wanted(required, optional, aliases, fallbacks)
     start = _first_bytes(path, name)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise SlantError(

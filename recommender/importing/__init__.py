@@ -1,0 +1,1 @@
+"""Filling catalogs. Each function returns a summary, for a command or a job to show."""

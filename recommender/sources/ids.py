@@ -1,0 +1,66 @@
+"""Matching a table's item ids with a catalog's, and never across id schemes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from recommender.errors import SlantError
+from recommender.sources.tables import Table, read_table
+
+MOVIELENS = "movielens"
+ML_100K = "ml-100k"
+CUSTOM = "custom"
+
+_KINDS = ("book", "recipe", "film", "game", "song", "album", "product")
+_ALIASES = ("item_id", "movieId")
+_FALLBACKS = (*(f"{kind}_id" for kind in _KINDS), "isbn", "asin", "sku", "id", *_KINDS)
+_LABELS = ("id", *_FALLBACKS)
+
+
+def read_by_item(
+    path: Path,
+    required: Sequence[str] = (),
+    optional: Sequence[str] = (),
+    fallbacks: Mapping[str, Sequence[str]] | None = None,
+    *,
+    lists_items: bool = False,
+) -> Table:
+    """A table with an `item` column. A bare `id` is the item's only in a list of items."""
+    names = {"item": _LABELS if lists_items else _FALLBACKS, **(fallbacks or {})}
+    return read_table(path, ["item", *required], optional, {"item": _ALIASES}, path.name, names)
+
+
+def scheme_of(table: Table) -> str | None:
+    """The scheme that the id column's heading names. Most headings name none."""
+    heading = re.sub("[^a-z]", "", table.headings["item"].lower())
+    return MOVIELENS if heading == "movieid" else None
+
+
+def require_scheme(table: Table, scheme: str) -> None:
+    if scheme_of(table) not in (None, scheme):
+        raise SlantError(
+            f"{table.name} goes by today's MovieLens ids (its column {table.headings['item']}), "
+            f"but the catalog's id scheme is {scheme}, where the same number means another item. "
+            "If the file does hold the catalog's own ids, name that column item."
+        )
+
+
+class KnownIds:
+    """Finds an item by its id, even where a spreadsheet has dropped the id's leading zeros."""
+
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._keys = dict.fromkeys(keys)
+        numbers = {key: key.lstrip("0") for key in self._keys if key.isdecimal()}
+        uses = Counter(numbers.values())
+        self._by_number = {number: key for key, number in numbers.items() if uses[number] == 1}
+
+    def find(self, text: str) -> str | None:
+        return text if text in self._keys else self._by_number.get(text.lstrip("0"))
+
+    def none_found(self, name: str) -> SlantError:
+        examples = ", ".join(map(repr, list(self._keys)[:3]))
+        return SlantError(
+            f"Nothing in {name} is about an item of the catalog, whose ids look like {examples}. "
+            "Check that it is the right file, and that it uses the same ids."
+        )
