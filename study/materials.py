@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 from explanations.fluent.mixes import Phrase
 from recommender.algorithms.ensemble import Ensemble
 from recommender.catalogs import load_ensemble
+from recommender.models import MODEL_WRITTEN
 from study.models import Snapshot, Study
 from study.wording import as_html
 
@@ -63,8 +64,10 @@ class Materials:
         return {name: as_html(text) for name, text in self.content["wording"].items()}
 
     @cached_property
-    def aspect_sources(self) -> frozenset[str]:
-        return frozenset(a["source"] for item in self.items.values() for a in item.aspects)
+    def model_written(self) -> bool:
+        """Whether a language model wrote any aspect that can be shown."""
+        sources = {aspect["source"] for item in self.items.values() for aspect in item.aspects}
+        return any(source.startswith(MODEL_WRITTEN) for source in sources)
 
 
 def materials_for(study: Study) -> Materials:

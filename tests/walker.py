@@ -65,6 +65,8 @@ class Walker:
         for radio in self.page.select("input[type=radio]"):
             if radio["name"].startswith("item-"):
                 data[radio["name"]] = self.taste(radio["name"].removeprefix("item-"))
+            elif radio["name"] == "check":
+                data["check"] = radio.find_parent("fieldset").legend.text.split("“")[1][:-7].lower()
             elif radio["name"] == "choice":
                 data.setdefault("choice", radio["value"])
         return data

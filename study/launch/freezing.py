@@ -10,7 +10,7 @@ from explanations.fluent.mixes import MIXES
 from explanations.materials import ItemMaterials, materials_of, phrase
 from recommender.algorithms.quick import QuickSettings
 from recommender.seeding import draw
-from study.models import Snapshot, Study
+from study.models import Question, Snapshot, Study
 
 FORMAT = 1
 CATALOG_FIELDS = ("name", "noun", "noun_plural", "verb", "credit", "model_file", "ratings_file")
@@ -32,18 +32,18 @@ def freeze(study: Study) -> Snapshot:
         "quick": asdict(QuickSettings()),
         "wording": {name: getattr(study, name) for name in Study.WORDING},
         "consent_version": _digest(study.consent)[:12],
-        "questions": [
-            {
-                "key": question.key,
-                "kind": question.kind,
-                "text": question.text,
-                "options": [line.strip() for line in question.options.splitlines() if line.strip()],
-            }
-            for question in study.questions.all()
-        ],
+        "questions": [_question(question) for question in study.questions.all()],
         "items": [_item(each) for each in items],
     }
     return Snapshot(digest=_digest(content), content=content)
+
+
+def _question(question: Question) -> dict[str, Any]:
+    frozen = {"key": question.key, "kind": question.kind, "text": question.text}
+    if question.kind == Question.Kind.SCALE:
+        points = [str(point) for point in range(1, question.points + 1)]
+        return frozen | {"options": points, "ends": question.lines}
+    return frozen | {"options": question.lines if question.kind == Question.Kind.CHOICE else []}
 
 
 def _item(materials: ItemMaterials) -> dict[str, Any]:

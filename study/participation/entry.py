@@ -3,11 +3,14 @@
 import re
 from collections.abc import Mapping
 
-from django.db import IntegrityError, transaction
+from django.db import transaction
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from study.models import Participant, Study
-from study.recruitment.platforms import id_parameters
+from study.models.participants import new_token
+from study.participation import places
+from study.recruitment.platforms import SITTING_PARAMETER, id_parameters, needs_id, sitting_key
 from study.site import throttle
 
 # Wide enough for previews' ids; an unreplaced {{%PROLIFIC_PID%}} or %SURVEY_CODE% is not an id.
@@ -23,39 +26,76 @@ class TurnedAway(Exception):
 def enter(study: Study, parameters: Mapping[str, str], address: str = "") -> Participant:
     """The person whom the link names, new or returning. Raises TurnedAway."""
     platform_id, submission_id = (_identifier(parameters, name) for name in id_parameters(study))
-    digest = platform_hash(study, platform_id)
-    if digest and (known := study.participants.filter(platform_hash=digest).first()):
-        return _resume(known, submission_id)
-    if study.status != Study.Status.OPEN:
-        raise TurnedAway(study.status)
-    if not (platform_id or study.allow_anonymous or study.rehearsal):
-        raise TurnedAway("no_id")
-    try:
-        with transaction.atomic():
-            if not throttle.may_arrive(study.pk, address):
-                raise TurnedAway("crowded")
-            return study.participants.create(
-                platform_id=platform_id, submission_id=submission_id, platform_hash=digest
-            )
-    except IntegrityError:  # a parallel first visit won
-        return _resume(study.participants.get(platform_hash=digest), submission_id)
+    key = parameters.get(SITTING_PARAMETER, "")
+    person = _known(study, platform_hash(study, platform_id))
+    if person is None:
+        if key:
+            raise TurnedAway("not_invited")
+        if study.status != Study.Status.OPEN:
+            raise TurnedAway(study.status)
+        if needs_id(study) and not platform_id:
+            raise TurnedAway("no_id")
+        person, new = _admit(study, platform_id, submission_id, address)
+        if new:
+            return person
+    return _resume(person, submission_id, constant_time_compare(key, sitting_key(study)))
 
 
 def platform_hash(study: Study, platform_id: str) -> str:
     if not platform_id:
         return ""
-    return salted_hmac(f"platform id {study.pk}", platform_id, algorithm="sha256").hexdigest()
+    salt = f"platform id {study.pk}"
+    return salted_hmac(salt, platform_id.lower(), algorithm="sha256").hexdigest()
 
 
-def _resume(person: Participant, submission_id: str) -> Participant:
-    # A platform id alone can be guessed, so it reopens only a record with nothing in it.
-    if person.stage == Participant.Stage.CONSENT or (
-        submission_id and constant_time_compare(submission_id, person.submission_id)
+def _known(study: Study, digest: str) -> Participant | None:
+    if not digest:
+        return None
+    # The exclusion repeats the index's condition, without which SQLite would not use it.
+    return study.participants.exclude(platform_hash="").filter(platform_hash=digest).first()
+
+
+@transaction.atomic
+def _admit(
+    study: Study, platform_id: str, submission_id: str, address: str
+) -> tuple[Participant, bool]:
+    now, digest = timezone.now(), platform_hash(study, platform_id)
+    room = places.has_room(study.pk, now)
+    if person := _known(study, digest):  # a parallel first visit won
+        return person, False
+    if not room:
+        raise TurnedAway("full")
+    if not throttle.may_arrive(study.pk, address):
+        raise TurnedAway("crowded")
+    return study.participants.create(
+        platform_id=platform_id,
+        submission_id=submission_id,
+        platform_hash=digest,
+        place_until=now + places.READING_TIME,
+    ), True
+
+
+def _resume(person: Participant, submission_id: str, invited: bool) -> Participant:
+    """A platform id can be guessed, so it never reopens a record by itself."""
+    known = (person.submission_id, person.second_submission_id)
+    if submission_id and any(constant_time_compare(submission_id, each) for each in known):
+        return person
+    here = Participant.objects.filter(pk=person.pk)
+    if invited and person.stage == Participant.Stage.WAITING:
+        raise TurnedAway("not_invited")
+    if invited and here.filter(stage=Participant.Stage.WELCOME).update(
+        second_submission_id=submission_id
+    ):
+        return person
+    # An empty record starts afresh under a new token, so that two people never share one.
+    person.token = new_token()
+    if here.filter(stage=Participant.Stage.CONSENT).update(
+        token=person.token, submission_id=submission_id
     ):
         return person
     raise TurnedAway("started")
 
 
 def _identifier(parameters: Mapping[str, str], name: str) -> str:
-    value = parameters.get(name, "").strip()
+    value = parameters.get(name, "").strip() if name else ""
     return value if _ID.fullmatch(value) else ""

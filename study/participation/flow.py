@@ -16,6 +16,9 @@ from study.participation.stages import (
     instructions,
     questionnaire,
     rating,
+    waiting,
+    welcome,
+    withdrawal,
 )
 from study.participation.visit import Answers, StaleStep, Visit
 
@@ -32,9 +35,12 @@ STAGES: dict[str, Stage] = {
     "instructions": instructions,
     "rating": rating,
     "correction": correction,
+    "waiting": waiting,
+    "welcome": welcome,
     "choice": choice,
     "questionnaire": questionnaire,
     "end": end,
+    "withdrawal": withdrawal,
 }
 
 
@@ -65,4 +71,6 @@ def _stage_of(participant: Participant, step: str) -> str:
         return participant.stage
     if step == correction.step_for(participant):
         return "correction"
+    if step == withdrawal.step_for(participant):
+        return "withdrawal"
     raise StaleStep

@@ -44,6 +44,8 @@ def percent_done(participant: Participant) -> int:
     length = max(rating, earlier + PAGES_IN_HAND) if quick_settings(materials) else rating
     done: dict[str, float] = {
         Stage.RATING: earlier * rating / length,
+        Stage.WAITING: rating,
+        Stage.WELCOME: rating,
         Stage.CHOICE: rating + earlier,
         Stage.QUESTIONNAIRE: rating + len(CONDITIONS),
     }

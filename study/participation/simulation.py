@@ -12,9 +12,11 @@ from recommender.seeding import draw
 from study.analysis.chooser import Chooser, Effects
 from study.materials import materials_for
 from study.models import Participant, Study
-from study.participation import claims, flow
+from study.participation import claims, flow, places
 from study.participation.progress import RATING_PAGE_SECONDS, expected_minutes
 from study.participation.stages.choice import current_trial
+from study.quality import attention
+from study.recruitment.sittings import welcome_back
 
 Stage = Participant.Stage
 MAX_INELIGIBLE_IN_A_ROW = 200
@@ -67,7 +69,9 @@ def _take_part(
     chooser = Chooser(effects, rng)
     # A clock of their own gives them human response times without the wait.
     now = timezone.now() - timedelta(minutes=2 * expected_minutes(materials_for(study)))
-    person = study.participants.create(simulated=True, seed=seed, started_at=now)
+    person = study.participants.create(
+        simulated=True, seed=seed, started_at=now, place_until=places.FOR_GOOD
+    )
     leaves_at = None
     if rng.random() < dropout:
         leaves_at = rng.choice([f"{Stage.RATING}-2", f"{Stage.CHOICE}-{rng.integers(1, 13)}"])
@@ -81,6 +85,10 @@ def _take_part(
             case Stage.RATING:
                 keys = [item["item"] for item in content["items"]]
                 answers = {f"item-{key}": tastes.get(key, "unseen") for key in keys}
+                if "check" in content:
+                    answers[attention.FIELD] = person.rating_pages.get(
+                        number=person.page
+                    ).check_expected
             case Stage.CHOICE:
                 answers = {"choice": _choose(person, chooser)}
             case Stage.QUESTIONNAIRE:
@@ -90,7 +98,11 @@ def _take_part(
                     if question["options"]
                 }
         flow.answer(person, person.step, answers, now)
-    if person.stage != Stage.END:
+        if person.stage == Stage.WAITING:
+            welcome_back(person, now)
+    if person.stage == Stage.END:
+        flow.show(person, person.step, now)
+    else:
         claims.release(person)  # as if their claim had run out
     return person
 

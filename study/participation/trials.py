@@ -1,5 +1,6 @@
 """From stage 1's answers to twelve stored trials."""
 
+from datetime import datetime
 from typing import Any, cast
 
 from explanations.fluent.mixes import Mix
@@ -9,17 +10,31 @@ from study.design.plans import Plan, overflow_plan
 from study.launch.slots import plan_of
 from study.materials import FrozenItem, Materials
 from study.models import Card, Participant, Trial
-from study.participation import claims, elicitation
+from study.participation import claims, elicitation, places
 from study.participation.visit import Visit
 
 
 def begin_choices(visit: Visit) -> None:
-    person, materials = visit.participant, visit.materials
+    """End stage 1: with the first trial, the wait for a second sitting, or as ineligible."""
     offer = elicitation.outcome(visit)
     if isinstance(offer, Ineligible):
-        return visit.end(Participant.Status.INELIGIBLE, offer.reason)
-    visit.advance(Participant.Stage.CHOICE, 1)
-    slot = claims.claim(person, visit.now)
+        visit.end(Participant.Status.INELIGIBLE, offer.reason, rated_at=visit.now)
+    elif visit.materials.design["sittings"] == 2:
+        visit.advance(
+            Participant.Stage.WAITING,
+            status=Participant.Status.WAITING,
+            ending=Participant.Ending.FIRST_SITTING,
+            place_until=None if visit.participant.exclusion_reason else places.FOR_GOOD,
+            rated_at=visit.now,
+        )
+    else:
+        visit.advance(Participant.Stage.CHOICE, 1, rated_at=visit.now)
+        give_trials(visit, offer, places.idle_deadline(visit.participant.study, visit.now))
+
+
+def give_trials(visit: Visit, offer: Offer, claim_until: datetime) -> None:
+    person, materials = visit.participant, visit.materials
+    slot = claims.claim(person, visit.now, claim_until)
     plan = plan_of(slot) if slot else overflow_plan(materials.design["seed"], str(person.seed))
     _store(person, materials, plan, offer)
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from study.materials import Materials, materials_for
 from study.models import Participant, RatingPage, Trial
-from study.participation import rows
+from study.participation import places, rows
 
 Answers = Mapping[str, str]
 MAX_BROWSER_MS = 10**10
@@ -40,6 +40,8 @@ class Visit:
         """
         person = self.participant
         changes |= {"stage": stage, "page": page, "last_answer_at": self.now}
+        if not person.exclusion_reason:
+            changes.setdefault("place_until", places.idle_deadline(person.study, self.now))
         if not rows.update(
             Participant, changes, id=person.pk, stage=person.stage, page=person.page
         ):
@@ -47,13 +49,18 @@ class Visit:
         for name, value in changes.items():
             setattr(person, name, value)
 
-    def end(self, status: str, exclusion_reason: str = "") -> None:
+    def end(self, status: str, exclusion_reason: str = "", **changes: Any) -> None:
+        exclusion_reason = self.participant.exclusion_reason or exclusion_reason
+        overflow = status == Participant.Status.OVERFLOW
         self.advance(
             Participant.Stage.END,
             status=status,
+            ending=Participant.Ending.COMPLETED if overflow else status,
             included=not exclusion_reason,
             exclusion_reason=exclusion_reason,
+            place_until=None if exclusion_reason else places.FOR_GOOD,
             finished_at=self.now,
+            **changes,
         )
 
     def mark_shown(self, page: RatingPage | Trial) -> None:

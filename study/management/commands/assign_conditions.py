@@ -3,6 +3,8 @@ from dataclasses import astuple, fields
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
+
 from recommender.management.base import SlantCommand, between
 from recommender.sources.output import write_csv
 from study.design.balance import summarize
@@ -10,10 +12,11 @@ from study.design.plans import PlannedTrial
 from study.launch.drafts import find_study
 from study.launch.slots import plans, raise_target
 from study.models.studies import MAX_PARTICIPANTS
+from study.recruitment.sittings import expected_back, invite
 
 
 class Command(SlantCommand):
-    help = "Store the plans of slots 0 to N-1, and print their balance."
+    help = "Store the plans of slots 0 to N-1, print their balance, and start any second sitting."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("slug")
@@ -39,3 +42,10 @@ class Command(SlantCommand):
         if raise_target(study, count):
             self.note(f"Raised the target of {study.slug} to {count}.")
         self.stdout.write(summarize(planned).as_text())
+        if study.sittings == 2:
+            self.note(f"Gave {invite(study)} waiting participants their trials.")
+            self.stdout.write("\nInvite back:")
+            for person in expected_back(study):
+                self.stdout.write(
+                    person.platform_id or settings.PUBLIC_URL + person.get_absolute_url()
+                )

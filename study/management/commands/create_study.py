@@ -9,7 +9,18 @@ from study.launch.opening import open_study
 from study.models import Study
 from study.models.studies import MAX_PARTICIPANTS
 
-SETTINGS = ("target", "seed", "assignment", "elicitation", "items_to_rate", "triples", "rehearsal")
+SETTINGS = (
+    "target",
+    "seed",
+    "assignment",
+    "elicitation",
+    "items_to_rate",
+    "triples",
+    "rehearsal",
+    "platform",
+    "sittings",
+    "attention_checks",
+)
 
 
 class Command(SlantCommand):
@@ -38,6 +49,9 @@ class Command(SlantCommand):
         parser.add_argument(
             "--triples", choices=Study.Triples.values, help="which ranks are shown (default paper)"
         )
+        parser.add_argument("--platform", choices=Study.Platform.values, help="default: prolific")
+        parser.add_argument("--sittings", type=int, choices=[1, 2])
+        parser.add_argument("--attention-checks", type=int, metavar="N", help="default: none")
         parser.add_argument("--rehearsal", action="store_true", help="for previews and simulation")
         parser.add_argument("--open", action="store_true", help="freeze it and let people in")
 

@@ -14,6 +14,9 @@ from study.participation.visit import Answers, InvalidAnswers, StaleStep, Visit
 
 def show(visit: Visit) -> dict[str, Any]:
     trial, cards = current_trial(visit.participant)
+    person = visit.participant
+    if person.first_trial_at is None:
+        rows.update(Participant, {"first_trial_at": visit.now}, id=person.pk, first_trial_at=None)
     visit.mark_shown(trial)
     return {
         "page": trial.position,
@@ -30,7 +33,7 @@ def answer(visit: Visit, answers: Answers) -> None:
         raise InvalidAnswers({"choice": _("Choose one of the three.")})
     last = trial.position == len(CONDITIONS)
     if last:
-        visit.advance(Participant.Stage.QUESTIONNAIRE)
+        visit.advance(Participant.Stage.QUESTIONNAIRE, chose_at=visit.now)
     else:
         visit.advance(Participant.Stage.CHOICE, trial.position + 1)
     visit.mark_answered(trial, answers, chosen_bucket=chosen.bucket, chosen_item=chosen.item)

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from study.models import Participant
+from study.models import Participant, Study
+from study.participation import places
 from study.participation.progress import expected_minutes
 from study.participation.visit import Answers, InvalidAnswers, Visit
 
@@ -17,6 +18,7 @@ def show(visit: Visit) -> dict[str, Any]:
 def answer(visit: Visit, answers: Answers) -> None:
     match answers.get("consent"):
         case "yes":
+            _keep_place(visit)
             visit.advance(
                 Participant.Stage.INSTRUCTIONS,
                 consent_version=visit.materials.consent_version,
@@ -26,3 +28,14 @@ def answer(visit: Visit, answers: Answers) -> None:
             visit.end(Participant.Status.DECLINED, "declined consent")
         case _:
             raise InvalidAnswers({"consent": _("Please say whether you agree to take part.")})
+
+
+def _keep_place(visit: Visit) -> None:
+    """Someone who left the consent page open may have lost their place. Say so before any work."""
+    person = visit.participant
+    if person.study.status == Study.Status.CLOSED:
+        raise InvalidAnswers({"consent": _("Sorry, this study has closed.")})
+    if person.place_until is None or person.place_until <= visit.now:
+        visit.advance(person.stage, place_until=None)  # rows lock in one order: person, then study
+        if not places.has_room(person.study_id, visit.now):
+            raise InvalidAnswers({"consent": _("Sorry, this study has filled up meanwhile.")})

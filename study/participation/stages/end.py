@@ -1,27 +1,35 @@
-"""The last page. It is the only one with a code, and follows the last commit."""
+"""The last page. A code is shown only after the commit that earned it."""
 
 from typing import Any
 
-from recommender.models import MODEL_WRITTEN
+from study.materials import Materials
 from study.models import Participant
+from study.participation import rows
 from study.participation.visit import Answers, StaleStep, Visit
-
-Status = Participant.Status
+from study.recruitment.platforms import code_for, return_link
 
 
 def show(visit: Visit) -> dict[str, Any]:
-    study, status = visit.participant.study, visit.participant.status
-    if status == Status.DECLINED:
-        return {"ending": "declined", "code": study.declined_code}
-    if status == Status.INELIGIBLE:
-        return {"ending": "ineligible", "code": study.ineligible_code}
-    return {
-        "ending": "completed",
-        "code": study.completed_code,
-        "debrief": visit.materials.wording["debrief"],
-        "model_written": MODEL_WRITTEN in visit.materials.aspect_sources,
-    }
+    person = visit.participant
+    content = receipt(person) | {"withdrawn": person.status == Participant.Status.WITHDRAWN}
+    if person.first_trial_at:
+        content |= debrief(visit.materials)
+        if person.debriefed_at is None:
+            rows.update(Participant, {"debriefed_at": visit.now}, id=person.pk, debriefed_at=None)
+    return content
 
 
 def answer(visit: Visit, answers: Answers) -> None:
     raise StaleStep
+
+
+def receipt(person: Participant) -> dict[str, Any]:
+    return {
+        "ending": person.ending,
+        "code": code_for(person.study, person.ending),
+        "return_url": return_link(person),
+    }
+
+
+def debrief(materials: Materials) -> dict[str, Any]:
+    return {"debrief": materials.wording["debrief"], "model_written": materials.model_written}

@@ -3,13 +3,19 @@ from typing import Any
 from study.models import Participant
 from study.participation import elicitation
 from study.participation.visit import Answers, Visit
+from study.quality.attention import place_checks
 
 
 def show(visit: Visit) -> dict[str, Any]:
-    return {"text": visit.materials.wording["instructions"]}
+    return {
+        "text": visit.materials.wording["instructions"],
+        "checks": bool(visit.materials.design["attention_checks"]),
+        "sittings": visit.materials.design["sittings"],
+    }
 
 
 def answer(visit: Visit, answers: Answers) -> None:
     pages = elicitation.first_pages(visit.materials, visit.participant.seed)
     visit.advance(Participant.Stage.RATING, 1, rating_pages_issued=len(pages))
     elicitation.issue(visit.participant, pages, first=1)
+    place_checks(visit.participant, visit.materials.design["attention_checks"])

@@ -2,9 +2,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from study.models import Participant, QuestionAnswer
+from study.models import Claim, Participant, QuestionAnswer
 from study.participation import claims
 from study.participation.visit import Answers, InvalidAnswers, Visit
+from study.quality.exclusion import assess
 
 MAX_CHARACTERS = 5000
 
@@ -20,10 +21,22 @@ def answer(visit: Visit, answers: Answers) -> None:
     QuestionAnswer.objects.bulk_create(
         QuestionAnswer(participant=person, question=key, answer=text) for key, text in given.items()
     )
-    if claims.renew(person, visit.now, for_good=True):
-        visit.end(Participant.Status.COMPLETED)
+    _finish(visit)
+
+
+def _finish(visit: Visit) -> None:
+    person = visit.participant
+    person.refresh_from_db(fields=["exclusion_reason"])  # a researcher may have just set it
+    quality = assess(person, visit.materials.design)
+    if person.exclusion_reason or quality["exclusion_reason"]:
+        claims.release(person)
+        had_slot = Claim.objects.filter(participant=person).exists()
     else:
-        visit.end(Participant.Status.OVERFLOW, "overflow")
+        had_slot = claims.renew(person, visit.now, for_good=True)
+    if had_slot:
+        visit.end(Participant.Status.COMPLETED, **quality)
+    else:
+        visit.end(Participant.Status.OVERFLOW, **quality | {"exclusion_reason": "overflow"})
 
 
 def _validated(questions: list[dict[str, Any]], answers: Answers) -> dict[str, str]:

@@ -5,7 +5,7 @@ from django.db import connections
 from django.test import Client
 from django.utils import timezone
 
-from study.models import Claim, Trial
+from study.models import Claim, Participant, Trial
 from tests.study.participation.test_entry import IDS
 from tests.walker import Walker
 
@@ -26,6 +26,7 @@ def together(calls):
 
 def go_idle(walker):
     Claim.objects.filter(participant=walker.person).update(expires_at=timezone.now())
+    Participant.objects.filter(pk=walker.person.pk).update(place_until=timezone.now())
 
 
 def test_an_idle_claim_goes_to_the_next_person_and_the_late_one_overflows(study):

@@ -1,0 +1,49 @@
+"""Erasing a person's answers, at their own wish or a researcher's."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from study.models import Claim, Event, Participant
+
+NO_PLATFORM_IDS = {"platform_id": "", "submission_id": "", "second_submission_id": ""}
+_NO_MEASURES = {
+    "failed_checks": 0,
+    "median_choice_ms": None,
+    "longest_same_rating": None,
+    "most_same_position": None,
+    "hidden_percent": None,
+    "flags": "",
+}
+
+
+@transaction.atomic
+def withdraw(person: Participant, now: datetime, reason: str = "withdrew") -> None:
+    """Erase the answers and free the slot. A code that was earned stays, and so does its pay."""
+    person.refresh_from_db(from_queryset=Participant.objects.select_for_update(no_key=True))
+    changes = _NO_MEASURES | {
+        "status": Participant.Status.WITHDRAWN,
+        "stage": Participant.Stage.END,
+        "page": 0,
+        "ending": person.ending or Participant.Ending.DECLINED,
+        "included": False,
+        "exclusion_reason": reason,
+        "place_until": None,
+        "finished_at": person.finished_at or now,
+    }
+    for name, value in changes.items():
+        setattr(person, name, value)
+    person.save(update_fields=list(changes))
+    for answers in (person.rating_pages, person.trials, person.question_answers):
+        answers.all().delete()
+    Claim.objects.filter(participant=person).delete()
+
+
+@transaction.atomic
+def erase(person: Participant, user: Any = None) -> None:
+    """Also forget who they were. A keyed hash remains, against a second participation."""
+    withdraw(person, timezone.now(), "erased by a researcher")
+    Participant.objects.filter(pk=person.pk).update(**NO_PLATFORM_IDS)
+    Event.record(person.study, Event.Kind.ERASED, user, participant=person.public_id)

@@ -1,0 +1,16 @@
+"""The start of the second sitting. It keeps a tab left open from starting the first trial."""
+
+from typing import Any
+
+from study.models import Participant
+from study.participation import claims
+from study.participation.visit import Answers, Visit
+
+
+def show(visit: Visit) -> dict[str, Any]:
+    return {}
+
+
+def answer(visit: Visit, answers: Answers) -> None:
+    visit.advance(Participant.Stage.CHOICE, 1)
+    claims.renew(visit.participant, visit.now)

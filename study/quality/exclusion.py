@@ -1,0 +1,46 @@
+"""Excluding a participant, by the rules fixed at launch or by hand."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.db import transaction
+
+from recommender.errors import SlantError
+from study.models import Card, Event, Participant
+from study.participation import claims
+from study.quality import rules
+
+MAX_REASON = 400
+
+
+def assess(person: Participant, design: rules.Design) -> dict[str, Any]:
+    """A finisher's measures, flags and any exclusion by rule, as fields of the participant."""
+    pages = person.rating_pages.order_by("number").values_list("items", "answers")
+    ratings = [answers[key] for items, answers in pages for key in items if key in answers]
+    trials = person.trials.values_list(
+        "chosen_item", "response_ms", "browser_ms", "hidden_ms", named=True
+    )
+    cards = Card.objects.filter(trial__participant=person)
+    positions = dict(cards.values_list("item", "screen_position"))
+    choices = [rules.Conduct(positions[item], *times) for item, *times in trials]
+    measures = rules.measure(ratings, choices)
+    flags = rules.flags(measures, len(choices), design)
+    return asdict(measures) | {
+        "flags": " ".join(flags),
+        "exclusion_reason": rules.exclusion_reason(flags, design),
+    }
+
+
+@transaction.atomic
+def exclude(person: Participant, reason: str, user: Any = None) -> None:
+    """Leave someone out of the analysis and free their slot. They may finish, and are paid."""
+    reason = " ".join(reason.split())
+    if not 0 < len(reason) <= MAX_REASON:
+        raise SlantError(f"Give a reason for the exclusion, in at most {MAX_REASON} characters.")
+    counted = Participant.objects.filter(pk=person.pk, exclusion_reason="")
+    if not counted.update(included=False, exclusion_reason=f"manual: {reason}"):
+        raise SlantError(f"{person} is already left out of the analysis.")
+    claims.release(person)
+    Event.record(
+        person.study, Event.Kind.EXCLUDED, user, participant=person.public_id, detail=reason
+    )

@@ -1,0 +1,51 @@
+"""Inviting people back for the second of two sittings."""
+
+from contextlib import suppress
+from datetime import datetime, timedelta
+from typing import Any, cast
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from recommender.algorithms.offers import Offer
+from study.models import Event, Participant, Study
+from study.participation import elicitation
+from study.participation.trials import give_trials
+from study.participation.visit import StaleStep, Visit
+
+
+def waiting(study: Study) -> QuerySet[Participant]:
+    people = study.participants.filter(stage=Participant.Stage.WAITING, exclusion_reason="")
+    return people.order_by("rated_at", "id")
+
+
+def expected_back(study: Study) -> QuerySet[Participant]:
+    people = study.participants.filter(stage=Participant.Stage.WELCOME, exclusion_reason="")
+    return people.order_by("rated_at", "id")
+
+
+def invite(study: Study, user: Any = None) -> int:
+    """Give everyone who is waiting their trials, first come first served, and say how many."""
+    now, invited = timezone.now(), 0
+    for person in waiting(study):
+        with suppress(StaleStep):  # they withdrew, or a colleague invited them just now
+            welcome_back(person, now)
+            invited += 1
+    if invited:
+        detail = f"{invited} people, for {study.invitation_hours} hours"
+        Event.record(study, Event.Kind.INVITED, user, detail=detail)
+    return invited
+
+
+@transaction.atomic
+def welcome_back(person: Participant, now: datetime) -> None:
+    deadline = now + timedelta(hours=person.study.invitation_hours)
+    visit = Visit(person, now)
+    visit.advance(
+        Participant.Stage.WELCOME,
+        status=Participant.Status.ACTIVE,
+        invited_until=deadline,
+        place_until=deadline,
+    )
+    give_trials(visit, cast(Offer, elicitation.outcome(visit)), deadline)
