@@ -74,7 +74,7 @@ def tune(
     steps = len(grids) + 1
     for done, (name, grid) in enumerate(grids.items()):
         progress(done, steps)
-        best = _climb(getattr(config, name), grid, partial(quality, name))
+        best = climb(getattr(config, name), grid, partial(quality, name))
         config = replace(config, **{name: best})
     progress(steps - 1, steps)
     effects = dislike_effects(folds, config, shown)
@@ -90,7 +90,7 @@ def tune(
     )
 
 
-def _climb(settings: Any, grid: Grid, quality: Callable[[Any], float]) -> Any:
+def climb(settings: Any, grid: Grid, quality: Callable[[Any], float]) -> Any:
     """Change one setting at a time until no single change gains enough."""
     while True:
         before = settings
