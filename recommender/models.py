@@ -1,5 +1,6 @@
 from django.db import models
 
+from recommender.evidence.models import Evidence as Evidence
 from recommender.jobs.models import Job as Job
 
 MODEL_WRITTEN = "model-written"

@@ -1,3 +1,3 @@
-from recommender.admin import catalogs, jobs
+from recommender.admin import catalogs, evidence, jobs
 
-__all__ = ["catalogs", "jobs"]
+__all__ = ["catalogs", "evidence", "jobs"]

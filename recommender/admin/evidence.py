@@ -1,0 +1,60 @@
+"""Whether a catalog's buckets mean something."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from recommender.admin.pages import page_of, render_page
+from recommender.algorithms.buckets import RULES
+from recommender.errors import SlantError
+from recommender.evidence import presentation
+from recommender.evidence.gathering import evaluate_catalog, evidence_for
+from recommender.jobs.queue import enqueue
+from recommender.models import Catalog, Job
+
+
+@page_of(Catalog, "evidence")
+def evidence(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
+    context: dict[str, Any] = {
+        "job": _under_way(catalog),
+        "may_change": admin.site.get_model_admin(Catalog).has_change_permission(request, catalog),
+        "rules": list(RULES),
+    }
+    if stored := evidence_for(catalog):
+        context |= {
+            "evidence": stored,
+            "headline": presentation.headline(stored.evaluation),
+            "quality": presentation.quality_rows(stored.evaluation),
+            "charts": presentation.charts(stored.evaluation),
+            "settings": presentation.settings_rows(stored.evaluation),
+            "tuning": presentation.tuning_sentence(stored.tuning),
+        }
+    return render_page(request, catalog, "evidence", "Evidence", context)
+
+
+@page_of(Catalog, "evaluate", permission="change")
+@require_POST
+def evaluate(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
+    tune_for = request.POST.get("tune_for")
+    if tune_for and tune_for not in RULES:
+        raise SlantError(f"Choose the triples to tune for: {' or '.join(RULES)}.")
+    if _under_way(catalog):
+        return redirect("admin:recommender_catalog_evidence", catalog.pk)
+    job = enqueue(
+        evaluate_catalog,
+        f"{'Tune' if tune_for else 'Evaluate'} the recommender of {catalog}",
+        user=request.user,
+        catalog=catalog,
+        arguments={"name": catalog.name, "tune_for": tune_for},
+    )
+    return redirect(job)
+
+
+def _under_way(catalog: Catalog) -> Job | None:
+    return catalog.jobs.filter(
+        function=f"{evaluate_catalog.__module__}.{evaluate_catalog.__name__}",
+        state__in=[Job.State.QUEUED, Job.State.RUNNING],
+    ).first()

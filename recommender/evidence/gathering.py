@@ -1,0 +1,64 @@
+"""Evaluating a catalog's recommender, and tuning it first if asked."""
+
+from functools import partial
+
+from django.db import transaction
+
+from recommender import storage
+from recommender.algorithms.buckets import RULES
+from recommender.algorithms.ensemble import Ensemble
+from recommender.algorithms.evaluation import evaluate
+from recommender.algorithms.tuning import tune
+from recommender.catalogs import find_catalog, load_ensemble, load_ratings
+from recommender.errors import SlantError
+from recommender.evidence.models import Evidence
+from recommender.evidence.presentation import headline
+from recommender.models import Catalog
+from recommender.progress import Progress, silent
+
+
+def evidence_for(catalog: Catalog) -> Evidence | None:
+    return Evidence.objects.filter(**_files(catalog)).first()
+
+
+def gather_evidence(
+    catalog: Catalog, tune_for: str | None = None, progress: Progress = silent
+) -> Evidence:
+    """Evaluate the catalog's model, and store the result with it.
+
+    `tune_for` names a rule of triples. Settings are then chosen on the validation users, and the
+    model that is fitted with them replaces the catalog's once its evaluation has succeeded.
+    """
+    if not catalog.model_file:
+        raise SlantError(f"The catalog {catalog} has no fitted model. Import ratings for it.")
+    files, found = _files(catalog), {}
+    ratings, config = load_ratings(catalog.ratings_file), load_ensemble(catalog.model_file).config
+    if tune_for:
+        report = partial(progress, "Tuning on validation users")
+        tuning = tune(ratings, config, shown=RULES[tune_for], progress=report)
+        config, found["tuning"] = tuning.config, tuning.to_dict() | {"triples": tune_for}
+    report = partial(progress, "Evaluating on held-out users")
+    found["evaluation"] = evaluate(ratings, config, progress=report).to_dict()
+    if tune_for:
+        progress("Fitting on all users", 0, 0)
+        fitted = Ensemble.fit(ratings, config)
+        files["model_file"] = storage.store("models", fitted.to_bytes(), ".npz")
+    with transaction.atomic():
+        if not Catalog.objects.filter(pk=catalog.pk, **_files(catalog)).update(**files):
+            raise SlantError(
+                f"The catalog {catalog} was refitted or deleted during its evaluation, so nothing "
+                "was stored. Evaluate it again."
+            )
+        evidence, _ = Evidence.objects.update_or_create(found, **files)
+    catalog.model_file = files["model_file"]
+    return evidence
+
+
+def evaluate_catalog(progress: Progress, name: str, tune_for: str | None = None) -> str:
+    """The same, as a background job."""
+    evidence = gather_evidence(find_catalog(name), tune_for, progress)
+    return f"{headline(evidence.evaluation)} The catalog's evidence page has the rest."
+
+
+def _files(catalog: Catalog) -> dict[str, str]:
+    return {"model_file": catalog.model_file, "ratings_file": catalog.ratings_file}
