@@ -1,6 +1,6 @@
 from explanations.aspects.limits import MAX_ASPECT_WORDS
 from explanations.models.aspects import Aspect
 from explanations.models.reviews import Review, ReviewSample
-from explanations.models.texts import FluentText
+from explanations.models.texts import FluentText, ModelReply
 
-__all__ = ["MAX_ASPECT_WORDS", "Aspect", "FluentText", "Review", "ReviewSample"]
+__all__ = ["MAX_ASPECT_WORDS", "Aspect", "FluentText", "ModelReply", "Review", "ReviewSample"]

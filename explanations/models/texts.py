@@ -3,7 +3,10 @@ from typing import Any, cast
 from django.db import models
 
 from explanations.fluent.mixes import Mix
-from recommender.models import Item
+from recommender.models import Catalog, Item
+
+RULE_BASED = "template"
+RESEARCHER = "researcher"
 
 
 class FluentText(models.Model):
@@ -17,6 +20,13 @@ class FluentText(models.Model):
     writer = models.CharField(max_length=40)
     # What the text was written from. Once that differs from the item's aspects, it is outdated.
     basis = models.JSONField(editable=False)
+    model_version = models.CharField(max_length=200, blank=True)
+    prompt = models.TextField(blank=True)
+    # A model's earlier attempts, each with its reply and its faults.
+    refused = models.JSONField(default=list, editable=False)
+    needs_review = models.BooleanField(
+        default=False, help_text="No text of the model's passed, so this is the rule-based one."
+    )
 
     class Meta:
         ordering = ["item_id", "-positives", "-aspect_order"]
@@ -32,3 +42,22 @@ class FluentText(models.Model):
     @property
     def mix(self) -> Mix:
         return Mix(self.positives, self.negatives, cast(Any, self.aspect_order))
+
+
+class ModelReply(models.Model):
+    """What a model answered to a prompt, kept so that no prompt is paid for twice."""
+
+    catalog = models.ForeignKey(Catalog, models.CASCADE, related_name="model_replies")
+    # Of the provider, the model and the prompt.
+    digest = models.CharField(max_length=64)
+    text = models.TextField(blank=True)
+    model_version = models.CharField(max_length=200, blank=True)
+    failure = models.TextField(blank=True, help_text="Why there is no text.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["catalog", "digest"], name="one_reply_per_prompt")
+        ]
+
+    def __str__(self) -> str:
+        return self.text or self.failure
