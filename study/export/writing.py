@@ -1,41 +1,77 @@
-"""Writing an export as a folder or a zip."""
+"""Writing an export as a folder or a zip. Either shows outcomes, so either unblinds the study."""
 
-import shutil
 import tempfile
+from collections import Counter
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.utils import timezone
+
 from recommender.errors import SlantError
-from recommender.sources.output import write_csv
+from study.blinding import unblind
+from study.export.folder import replacing
+from study.export.formats import FORMATS, file_name, write_tables
+from study.export.package import PACKAGE, SETTINGS, write_package, write_settings
 from study.export.tables import tables
-from study.models import Study
-from study.reading import one_moment
+from study.models import Participant, Study
+from study.reading import READER, one_moment
 
 
-def export_folder(study: Study, folder: Path, with_identifiers: bool = False) -> dict[str, int]:
-    """Write every table, and return each file's row count. A failure leaves no table behind."""
-    if study.snapshot_id is None:
-        raise SlantError(f"{study.slug} has not been opened, so there is nothing to export yet.")
-    folder.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".partial-") as staging:
+def export_folder(
+    study: Study,
+    folder: Path,
+    with_identifiers: bool = False,
+    *,
+    format: str = "csv",
+    bom: bool = False,
+    user: Any = None,
+) -> dict[str, int]:
+    """Write the export, and return each file's row count. A failure changes nothing in `folder`.
+
+    `bom` marks CSV files as UTF-8 for Excel, and `user` is who the log says has looked.
+    """
+    check_can_export(study)
+    if format not in FORMATS:
+        raise SlantError(f"Cannot export as {format!r}. Choose one of: {', '.join(FORMATS)}.")
+    chosen = tables(with_identifiers)
+    files = sorted({SETTINGS, *(file_name(table, format) for table in chosen)})
+    with replacing(folder, [*files, PACKAGE]) as draft:
+        unblind(study, user, "export")  # first, so that the exported log has this look
         with one_moment():
-            counts = {
-                f"{table.name}.csv": write_csv(
-                    Path(staging, f"{table.name}.csv"), table.columns, table.rows
-                )
-                for table in tables(study, with_identifiers)
+            study = Study.objects.using(READER).get(pk=study.pk)
+            people = Participant.objects.using(READER).filter(study=study)
+            about = {
+                "created": timezone.now(),
+                "simulated": people.filter(simulated=True).exists(),
+                "identifiers": with_identifiers,
+                "files": files,
             }
-        for name in counts:
-            shutil.move(Path(staging, name), folder / name)
-    return counts
+            parts = write_tables(study, chosen, draft, format, bom)
+        write_settings(study, draft)
+        write_package(study, draft, format, parts, about)
+    counts: Counter[str] = Counter()
+    for part in parts:
+        counts[file_name(part.table, format)] += part.rows
+    return dict(counts)
 
 
-def export_zip(study: Study, with_identifiers: bool = False) -> IO[bytes]:
+def export_zip(study: Study, with_identifiers: bool = False, **options: Any) -> IO[bytes]:
     """The same files in a temporary zip, which goes away when it is closed."""
-    archive = tempfile.TemporaryFile()  # noqa: SIM115
-    with tempfile.TemporaryDirectory() as folder, ZipFile(archive, "w", ZIP_DEFLATED) as zipped:
-        for name in export_folder(study, Path(folder), with_identifiers):
-            zipped.write(Path(folder, name), name)
+    with tempfile.TemporaryDirectory() as folder:
+        export_folder(study, Path(folder), with_identifiers, **options)
+        archive = tempfile.TemporaryFile()  # noqa: SIM115
+        with ZipFile(archive, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+            for path in sorted(Path(folder).iterdir()):
+                zipped.write(path, path.name)
     archive.seek(0)
     return archive
+
+
+def zip_name(study: Study, with_identifiers: bool) -> str:
+    return f"{study.slug}{'-with-identifiers' * with_identifiers}.zip"
+
+
+def check_can_export(study: Study) -> None:
+    if study.snapshot_id is None:
+        raise SlantError(f"{study.slug} has not been opened, so there is nothing to export yet.")

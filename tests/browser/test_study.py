@@ -54,8 +54,9 @@ def test_on_a_phone_without_javascript_then_in_the_admin(study, live_server, adm
     page.fill("[name=username]", admin_user.username)
     page.fill("[name=password]", "password")
     page.get_by_role("button", name="Log in").click()
+    page.get_by_role("link", name="Export").click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Export").click()
+        page.get_by_role("button", name="Unblind and download").click()
     archive = ZipFile(io.BytesIO(download.value.path().read_bytes()))
     assert f"{person.public_id},age,35–44" in archive.read("questionnaire.csv").decode()
 

@@ -29,7 +29,8 @@ def test_analysis_and_export(admin_client, study, people):
     for _ in range(people):
         Walker(study).finish()
     assert "Table 3" in admin_client.get(page(study, "analysis")).text
-    archive = ZipFile(io.BytesIO(admin_client.get(page(study, "export")).getvalue()))
+    download = admin_client.post(page(study, "export"), {"format": "csv"})
+    archive = ZipFile(io.BytesIO(download.getvalue()))
     assert archive.read("trials.csv").count(b"\n") == 1 + 12 * people
 
 

@@ -1,0 +1,127 @@
+"""An export's two JSON files: the study's settings, and the Frictionless Data Package."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Sequence
+from datetime import datetime
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from recommender.errors import SlantError
+from study.blinding import is_interim
+from study.export.formats import Part, file_name
+from study.export.table import Column, Table
+from study.materials import Materials, materials_for
+from study.models import Study
+
+FORMAT = 1
+PACKAGE = "datapackage.json"
+SETTINGS = "study.json"
+# Named one by one, so that a code or a redirect address is never published by default.
+LIVE_SETTINGS = (
+    *("slug", "status", "rehearsal", "opened_at", "target"),
+    *("platform", "idle_minutes", "invitation_hours"),
+)
+CONVENTIONS = (
+    "All tables show the same moment. Times are in UTC, durations are in milliseconds, and what "
+    "does not apply is empty. In CSV, text that a spreadsheet would run as a formula has an "
+    "apostrophe put before it."
+)
+
+
+def write_settings(study: Study, folder: Path) -> None:
+    materials = materials_for(study)
+    settings = {
+        "format": FORMAT,
+        **{name: getattr(study, name) for name in LIVE_SETTINGS},
+        "snapshot": study.snapshot_id,
+        "frozen": {name: part for name, part in materials.content.items() if name != "items"},
+        "recommender": _recommender(materials),
+        "exported_with": {
+            "python": platform.python_version(),
+            **{name: version(name) for name in ("slant", "django", "numpy")},
+        },
+    }
+    _write_json(folder / SETTINGS, settings)
+
+
+def write_package(
+    study: Study, folder: Path, format: str, parts: Sequence[Part], about: dict[str, Any]
+) -> None:
+    @cache  # sheets share a file
+    def file(name: str) -> dict[str, Any]:
+        path = folder / name
+        # frictionless cannot measure a Parquet file, and would call its size wrong.
+        size = {} if path.suffix == ".parquet" else {"bytes": path.stat().st_size}
+        return {"path": name, **size, "hash": checksum(path)}
+
+    resources = [
+        {
+            "name": part.name,
+            "profile": "tabular-data-resource",
+            "description": part.table.description,
+            "format": format,
+            **file(file_name(part.table, format)),
+            **part.properties,
+            "rows": part.rows,
+            "schema": _schema(part.table),
+        }
+        for part in parts
+    ]
+    settings = {
+        "name": "study",
+        "description": "The settings, wording, questions, seeds and versions that were frozen "
+        "when the study opened, and the recommender's configuration.",
+        "format": "json",
+        "mediatype": "application/json",
+        "encoding": "utf-8",
+        **file(SETTINGS),
+    }
+    materials = materials_for(study)
+    notices = [
+        "It holds simulated participants, who are not people." * about["simulated"],
+        "The study was still collecting data, so this is interim." * is_interim(study),
+        "It holds platform ids: do not publish it." * about["identifiers"],
+    ]
+    package = {
+        "name": study.slug.lower(),
+        "title": materials.title or study.slug,
+        "description": " ".join(filter(None, ["A study run with Slant.", *notices, CONVENTIONS])),
+        "created": about.pop("created").isoformat(timespec="seconds"),
+        "slant": {"format": FORMAT, "interim": is_interim(study), **about},
+        "resources": [*resources, settings],
+    }
+    credits = (materials.catalog.get(name) for name in ("credit", "attribution"))
+    if sources := [{"title": credit} for credit in credits if credit]:
+        package["sources"] = sources
+    _write_json(folder / PACKAGE, package)
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return f"sha256:{hashlib.file_digest(file, 'sha256').hexdigest()}"
+
+
+def _schema(table: Table) -> dict[str, Any]:
+    schema = {"fields": [_field(column) for column in table.columns]}
+    return schema | {"primaryKey": list(table.key)} if table.key else schema
+
+
+def _field(column: Column) -> dict[str, Any]:
+    field = {"name": column.name, "type": column.type, "description": column.description}
+    return field | {"constraints": {"enum": list(column.values)}} if column.values else field
+
+
+def _recommender(materials: Materials) -> dict[str, Any]:
+    try:
+        return materials.ensemble.config.to_dict()
+    except SlantError as error:  # a lost model file must not hold the answers hostage
+        return {"unavailable": str(error)}
+
+
+def _write_json(path: Path, content: dict[str, Any]) -> None:
+    text = json.dumps(content, indent=2, ensure_ascii=False, default=datetime.isoformat)
+    path.write_text(text + "\n", encoding="utf-8")

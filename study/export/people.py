@@ -1,0 +1,133 @@
+"""The tables of who took part, what they said, and what researchers did."""
+
+from dataclasses import replace
+
+from study.export.table import Column, Table, stored
+from study.models import Event, Participant, QuestionAnswer, Study
+
+PARTICIPANT = Column(
+    "participant",
+    "string",
+    "A random public id, the same in every table.",
+    "participant__public_id",
+)
+INCLUDED = Column("included", "boolean", "Whether the participant counts in the analysis.")
+SLOT = Column(
+    "slot",
+    "integer",
+    "The place in the design whose plan they got, from 0. Empty if they never claimed one. "
+    "Only one included participant has each slot.",
+    "claim__slot__number",
+)
+SIMULATED = Column("simulated", "boolean", "True for a simulated participant, who is no person.")
+
+PARTICIPANTS = Table(
+    "participants",
+    "One row for each arrival, whether or not they finished.",
+    ["participant"],
+    [
+        replace(PARTICIPANT, source="public_id"),
+        Column(
+            "status",
+            "string",
+            "How their part ended. active: unfinished. waiting: between two sittings. overflow: "
+            "finished without a slot. ineligible: stage 1 left too little to recommend. declined: "
+            "gave no consent. failed_checks: ended by attention checks. withdrawn: their answers "
+            "were erased.",
+            values=Participant.Status.values,
+        ),
+        INCLUDED,
+        SLOT,
+        Column("started_at", "datetime", "When they first opened the link."),
+        Column("finished_at", "datetime", "When they reached the last page."),
+        Column("exclusion_reason", "string", "Why they are not included, unless just unfinished."),
+        SIMULATED,
+        Column(
+            "elicitation",
+            "string",
+            "The kind of stage 1 that the study used. full is the paper's.",
+            "study__elicitation",
+            Study.Elicitation.values,
+        ),
+        Column("stage", "string", "The stage that they are at.", values=Participant.Stage.values),
+        Column("seed", "integer", "Seeds their order in stage 1 and the ranking's exact ties."),
+        Column("consent_version", "string", "A hash of the consent text that they agreed to."),
+        Column("consented_at", "datetime", "When they agreed."),
+        Column(
+            "triples",
+            "string",
+            "Which ranks the study showed. paper: the top of each third of the ranking. widest: "
+            "its top, middle and very bottom.",
+            "study__triples",
+            Study.Triples.values,
+        ),
+        Column("page", "integer", "The page of that stage, from 1, or 0 if it has only one."),
+        Column("last_answer_at", "datetime", "When they last answered a page."),
+        Column("rated_at", "datetime", "When they finished stage 1."),
+        Column("invited_until", "datetime", "The deadline of their second sitting."),
+        Column("first_trial_at", "datetime", "When their first trial was shown."),
+        Column("chose_at", "datetime", "When they made their last choice."),
+        Column("debriefed_at", "datetime", "When they were shown or sent the debrief."),
+        Column(
+            "ending",
+            "string",
+            "Which kind of code they were given, and so what they are owed.",
+            values=Participant.Ending.values,
+        ),
+        Column("paid_at", "datetime", "When a researcher marked them as paid."),
+        Column("failed_checks", "integer", "How many attention checks they failed."),
+        Column("median_choice_ms", "integer", "The median of their trials' response_ms."),
+        Column(
+            "longest_same_rating",
+            "integer",
+            "Their longest run of one answer in stage 1, other than unseen.",
+        ),
+        Column("most_same_position", "integer", "The most choices at one place on the screen."),
+        Column("hidden_percent", "integer", "The choices' time with the tab hidden, 0 to 100."),
+        Column(
+            "flags",
+            "string",
+            "Any of speeding, straight_lining and hidden_tab, separated by spaces. study.json has "
+            "the thresholds, and says which flags exclude.",
+        ),
+        Column("platform_id", "string", "Their id on the recruitment platform.", identifying=True),
+        Column("submission_id", "string", "The platform's id of their visit.", identifying=True),
+        Column("second_submission_id", "string", "That of a second sitting.", identifying=True),
+    ],
+    stored(lambda study: Participant.objects.filter(study=study).order_by("id")),
+)
+
+QUESTIONNAIRE = Table(
+    "questionnaire",
+    "One row for each answered question. A skipped question has no row.",
+    ["participant", "question"],
+    [
+        PARTICIPANT,
+        Column("question", "string", "The question's key. study.json has its words and options."),
+        Column("answer", "string", "The option or point chosen, or the text typed."),
+    ],
+    stored(
+        lambda study: QuestionAnswer.objects.filter(participant__study=study).order_by(
+            "participant_id", "id"
+        )
+    ),
+)
+
+EVENTS = Table(
+    "events",
+    "One row for each entry in the log of what researchers did to the study, oldest first.",
+    [],
+    [
+        Column("at", "datetime", "When it happened."),
+        Column(
+            "kind",
+            "string",
+            "What happened. unblinded is the first look at outcomes while data could still arrive.",
+            values=Event.Kind.values,
+        ),
+        Column("actor", "string", "The researcher's username, or what acted without one."),
+        Column("participant", "string", "The public id of the participant concerned, if any."),
+        Column("detail", "string", "The reason given, or what changed."),
+    ],
+    stored(lambda study: Event.objects.filter(study=study)),
+)

@@ -1,0 +1,58 @@
+"""What an exported table is. Files, codebook and API all come from one declaration of it."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from django.db.models import QuerySet
+
+from study.models import Study
+from study.reading import READER
+
+Row = Sequence[Any]
+Type = Literal["string", "integer", "number", "boolean", "datetime"]
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: Type
+    description: str
+    source: Any = None
+    """A lookup or an expression, where the column is not a field of the same name."""
+    values: Sequence[str] = ()
+    """All that it can hold, for a category."""
+    identifying: bool = False
+
+    @property
+    def lookup(self) -> Any:
+        return self.name if self.source is None else self.source
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    description: str
+    key: Sequence[str]
+    """The columns that tell its rows apart."""
+    columns: Sequence[Column]
+    read: Callable[[Study, Sequence[Column]], Iterable[Row]]
+
+    @property
+    def header(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    def rows(self, study: Study) -> Iterable[Row]:
+        return self.read(study, self.columns)
+
+
+def stream(queryset: QuerySet[Any], *lookups: Any) -> Iterator[Row]:
+    """Rows from the reader connection, a few at a time, so that memory stays flat."""
+    return queryset.using(READER).values_list(*lookups).iterator(chunk_size=2000)
+
+
+def stored(
+    query: Callable[[Study], QuerySet[Any]],
+) -> Callable[[Study, Sequence[Column]], Iterator[Row]]:
+    """Reads a table whose every column is in the database."""
+    return lambda study, columns: stream(query(study), *(column.lookup for column in columns))
