@@ -26,11 +26,13 @@ PAGE_SIZE = 5
 
 @dataclass(frozen=True)
 class QuickSettings:
-    opening_pages: int = 20
+    """The defaults were chosen on validation users, by `benchmarks/quick.py search`."""
+
+    opening_pages: int = 4
     """Of the most rated items."""
-    depth: int = TRIPLES
+    depth: int = 45
     """How much of the ranking's top must be confirmed unseen before it is frozen."""
-    usual_pages: int = 25
+    usual_pages: int = 21
     """The replay's median, which participants are told to expect. It steers nothing."""
 
 
