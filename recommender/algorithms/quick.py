@@ -8,6 +8,7 @@ The policy keeps no state: each step follows from the answered pages, so correct
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
+from math import ceil
 
 from recommender.algorithms.buckets import MIN_CANDIDATES, TRIPLES, Rule, bucket_ranks
 from recommender.algorithms.ensemble import Ensemble
@@ -32,7 +33,7 @@ class QuickSettings:
     """Of the most rated items."""
     depth: int = 45
     """How much of the ranking's top must be confirmed unseen before it is frozen."""
-    usual_pages: int = 21
+    usual_pages: int = 20
     """The replay's median, which participants are told to expect. It steers nothing."""
 
 
@@ -61,6 +62,13 @@ class QuickPolicy:
     recommendable: Collection[str]
     rule: Rule = "paper"
     settings: QuickSettings = field(default_factory=QuickSettings)
+
+    @property
+    def fewest_pages(self) -> int:
+        """Nobody gets an offer in fewer."""
+        opening = min(self.settings.opening_pages * PAGE_SIZE, len(self.pool))
+        top = min(self.settings.depth, len(self.recommendable))
+        return ceil(max(opening, top, MIN_CANDIDATES) / PAGE_SIZE)
 
     def opening(self, seed: int) -> list[list[str]]:
         return paged(self.pool[: self.settings.opening_pages * PAGE_SIZE], seed)

@@ -3,9 +3,10 @@
 from recommender.algorithms.buckets import Rule
 from recommender.algorithms.offers import Ineligible, Offer, full_offer
 from recommender.algorithms.quick import AnsweredPage, Questions, QuickPolicy, QuickSettings, paged
-from study.materials import Materials
+from study.materials import Materials, materials_for
 from study.models import Participant, RatingPage, Study
 from study.participation.visit import Visit
+from study.quality.attention import planned_checks
 
 
 def quick_settings(materials: Materials) -> QuickSettings | None:
@@ -22,8 +23,18 @@ def first_pages(materials: Materials, seed: int) -> list[list[str]]:
 def issue(
     participant: Participant, pages: list[list[str]], first: int, after_freeze: bool = False
 ) -> None:
+    materials = materials_for(participant.study)
+    policy = _policy(materials)
+    sure = policy.fewest_pages if policy else participant.rating_pages_issued
+    checks = planned_checks(participant.seed, materials.design["attention_checks"], sure)
     RatingPage.objects.bulk_create(
-        RatingPage(participant=participant, number=number, items=items, after_freeze=after_freeze)
+        RatingPage(
+            participant=participant,
+            number=number,
+            items=items,
+            after_freeze=after_freeze,
+            check_expected=checks.get(number, ""),
+        )
         for number, items in enumerate(pages, first)
     )
 

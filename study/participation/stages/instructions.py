@@ -3,7 +3,6 @@ from typing import Any
 from study.models import Participant
 from study.participation import elicitation
 from study.participation.visit import Answers, Visit
-from study.quality.attention import place_checks
 
 
 def show(visit: Visit) -> dict[str, Any]:
@@ -18,4 +17,3 @@ def answer(visit: Visit, answers: Answers) -> None:
     pages = elicitation.first_pages(visit.materials, visit.participant.seed)
     visit.advance(Participant.Stage.RATING, 1, rating_pages_issued=len(pages))
     elicitation.issue(visit.participant, pages, first=1)
-    place_checks(visit.participant, visit.materials.design["attention_checks"])

@@ -77,6 +77,7 @@ def test_whatever_is_answered_or_corrected(
     else:
         ranks, items = zip(*(each for name in "ABC" for each in bucket(outcome, name)), strict=True)
         assert len(set(items)) == 36
+        assert len(pages) >= policy.fewest_pages
         assert all(answers[item] == "unseen" and item in recommendable for item in items)
         assert list(ranks) == sorted(set(ranks))
         assert ranks[11] <= outcome.candidates // 3 < ranks[12]

@@ -68,6 +68,16 @@ def test_someone_who_likes_nothing_is_asked_about_everything_first(quick):
     assert (walker.person.exclusion_reason, len(walker.answers)) == ("liked nothing", 60)
 
 
+def test_attention_checks_reach_past_the_opening(make_study):
+    study = make_study(elicitation="quick", attention_checks=5, failed_checks_limit=None)
+    walker, checked = Walker(study).until("rating-1"), []
+    while walker.step.startswith("rating"):
+        if "Attention check" in walker.text:
+            checked.append(walker.person.page)
+        walker.submit(check="unseen")
+    assert len(checked) == walker.person.failed_checks == 5
+
+
 def test_however_long_stage_1_runs_the_bar_never_goes_back(quick):
     steps = [*(("rating", page) for page in range(1, 2000)), ("choice", 1)]
     bar = [percent_done(Participant(study=quick, stage=stage, page=page)) for stage, page in steps]
