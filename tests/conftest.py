@@ -15,6 +15,7 @@ from recommender.models import Catalog, Item
 from study.launch.drafts import create_study
 from study.launch.opening import open_study
 from study.models import Study
+from tests.explanations.erra.planted import train_tiny
 
 pytest_plugins = ["tests.model_servers"]
 
@@ -51,6 +52,13 @@ def fitted():
     ]
     ratings = Ratings.from_triples(tuple(ITEMS), triples, (1, 5))
     return ratings, Ensemble.fit(ratings)
+
+
+@pytest.fixture(scope="session")
+def erra_model(tmp_path_factory):
+    """The folder of a tiny trained model. Its corpus is in tests/explanations/erra/planted.py."""
+    root = tmp_path_factory.mktemp("erra")
+    return train_tiny(root / "model", root / "cache")
 
 
 @pytest.fixture

@@ -1,0 +1,1 @@
+"""ERRA (Cheng et al., 2023): a rating and a sentence for a user and an item. See docs/erra.md."""

@@ -1,0 +1,70 @@
+"""A model beside its baselines, on held-out reviews."""
+
+from collections import Counter
+from typing import Any
+
+from explanations.erra import metrics
+from explanations.erra.baselines import rating_baselines, text_baselines
+from explanations.erra.dataset import TEST
+from explanations.erra.metrics import Scores
+from explanations.erra.model import Model
+from explanations.erra.newcomer_evidence import compare_with_anonymous
+from explanations.erra.settings import BERTSCORE_MODEL
+from explanations.erra.support import Support
+from explanations.erra.writer import check
+from explanations.language.polarity import polarity
+from recommender.progress import Progress, silent
+
+EXAMPLES = 5
+
+
+def evaluate(
+    model: Model,
+    split: int = TEST,
+    *,
+    bertscore: str | None = BERTSCORE_MODEL,
+    baselines: bool = True,
+    progress: Progress = silent,
+) -> dict[str, Any]:
+    """Scores under `erra` and each baseline's name. What does not apply to a system is None."""
+    dataset = model.dataset
+    rows = dataset.rows(split)
+    true = [dataset.sentence[row] for row in rows]
+    items = [dataset.items[item] for item in dataset.item[rows]]
+
+    progress("Writing", 0, 0)
+    rated, said = model.batches.predict(model.network, rows)
+    ratings, texts = {"erra": rated}, {"erra": said}
+    if baselines:
+        progress("Fitting baselines", 0, 0)
+        ratings |= {name: every[rows] for name, every in rating_baselines(dataset).items()}
+        texts |= text_baselines(dataset, rows)
+
+    progress("Scoring", 0, 0)
+    scores: dict[str, Scores] = {name: {} for name in (*ratings, *texts)}
+    for name, predicted in ratings.items():
+        scores[name] |= metrics.rating_scores(predicted, dataset.rating[rows], dataset.scale)
+    features = [dataset.feature[row] for row in rows]
+    berts = metrics.bertscores(texts, true, bertscore) if bertscore else {}
+    for name, written in texts.items():
+        scores[name] |= metrics.overlap_scores(written, true)
+        scores[name]["bertscore"] = berts.get(name)
+        scores[name] |= metrics.variety_scores(written, features, set(dataset.feature))
+    faults = Counter(s.fault for s in check(Support(dataset.support), items, said, rated.tolist()))
+    scores["erra"]["agreement"] = metrics.agreement(polarity(said), rated, dataset.scale)
+    scores["erra"]["showable"] = faults.pop(None, 0) / len(rows)
+
+    progress("Representing held-out users", 0, 0)
+    return {
+        "model": model.description["name"],
+        "seed": model.network.settings.seed,
+        "rows": len(rows),
+        "bertscore_model": bertscore,
+        **{name: dict.fromkeys(scores["erra"]) | found for name, found in scores.items()},
+        "faults": dict(faults.most_common()),
+        "newcomers": compare_with_anonymous(model) if split == TEST else None,
+        "examples": [
+            {"item": items[n], "true": true[n], "written": said[n]}
+            for n in range(0, len(rows), -(-len(rows) // EXAMPLES))
+        ],
+    }

@@ -1,0 +1,87 @@
+"""A trained model's sentences for a new person, each with whether it may be shown."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal
+
+import torch
+
+from explanations.erra.model import Model
+from explanations.erra.newcomer import Newcomers
+from explanations.erra.opinions import Aspect
+from explanations.erra.support import Support
+from explanations.erra.vocabulary import words
+from explanations.language.loading import parser
+from explanations.language.offence import is_offensive
+from recommender.errors import SlantError
+
+Fault = Literal["offensive", "unfinished", "repetitive", "unsupported"]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    item: str
+    text: str
+    rating: float  # as predicted, on the scale of the model's reviews
+    aspects: tuple[Aspect, ...]
+    supported: bool  # by the item's own training reviews
+    fault: Fault | None  # why it must not be shown, or None if it may be
+
+
+class Writer:
+    """Loading takes seconds, so keep one for each model. Equal answers give equal sentences."""
+
+    def __init__(self, folder: str | Path) -> None:
+        # A few rows gain nothing from a GPU, and a forked worker cannot use one.
+        self._model = Model.load(folder, torch.device("cpu"))
+        self._newcomers = Newcomers(self._model)
+        self._support = Support(self._model.dataset.support)
+        self.items = frozenset(self._newcomers.numbers)
+        parser()  # now, and not while a participant waits
+
+    def write(self, answers: Mapping[str, str], items: Sequence[str]) -> list[Sentence]:
+        """One sentence for each item. An answer is liked, neutral, disliked or unseen."""
+        if uncovered := [item for item in items if item not in self.items]:
+            raise SlantError(
+                f"The ERRA model has no reviews of item {uncovered[0]}. "
+                "Train it on reviews that cover the item, or leave the item out."
+            )
+        if not items:
+            return []
+        inputs = self._newcomers.inputs(self._newcomers.represent(answers), items)
+        ratings, texts = self._model.batches.answer(self._model.network, inputs)
+        return check(self._support, items, texts, ratings.tolist())
+
+    def supports(self, item: str, text: str) -> bool:
+        """Whether the item's own training reviews support the aspects of any sentence."""
+        return self._support.holds(item, text, self._support.aspects([text])[0])
+
+
+def check(
+    support: Support, items: Sequence[str], texts: Sequence[str], ratings: Sequence[float]
+) -> list[Sentence]:
+    sentences = []
+    for item, text, rating, found in zip(
+        items, texts, ratings, support.aspects(texts), strict=True
+    ):
+        supported = support.holds(item, text, found)
+        fault = _fault(text, found, supported)
+        sentences.append(Sentence(item, text, rating, tuple(found), supported, fault))
+    return sentences
+
+
+def _fault(text: str, aspects: Sequence[Aspect], supported: bool) -> Fault | None:
+    said = words(text)
+    if is_offensive(text):
+        return "offensive"
+    if not text.endswith("."):
+        return "unfinished"
+    # Greedy decoding loops: "the cast is great and the cast is great", "a good, good story".
+    runs = list(zip(said, said[1:], said[2:], strict=False))
+    if len(set(runs)) < len(runs) or len(set(aspects)) < len(aspects):
+        return "repetitive"
+    if any(first == second for first, second in pairwise(said)):
+        return "repetitive"
+    return None if supported else "unsupported"
