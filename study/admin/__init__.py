@@ -1,8 +1,8 @@
 from django.contrib import admin
 
-from study.admin import export, launch, login, participants, results, studies
+from study.admin import export, fieldwork, launch, login, participants, results, simulation, studies
 
-__all__ = ["export", "launch", "login", "participants", "results", "studies"]
+__all__ = ['export', 'fieldwork', 'launch', 'login', 'participants', 'results', 'simulation', 'studies']
 
 admin.site.site_header = admin.site.site_title = "Slant"
 admin.site.index_title = "Studies and materials"

@@ -2,7 +2,14 @@
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.http import HttpResponseBase
+from django.urls import reverse
+from recommender.admin.pages import AdminWithPages, back_to, page_of, render_page
+from study.admin.fieldwork import site_address
+from study.blinding import is_blind
+from study.participation import erasure
+from study.quality import exclusion
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.template.loader import render_to_string
@@ -21,15 +28,16 @@ class StudyFilter(admin.RelatedFieldListFilter):
 
 
 @admin.register(Participant)
-class ParticipantAdmin(admin.ModelAdmin):
-    list_display = ["__str__", "study", "status", "step", "included", "slot", "started"]
+class ParticipantAdmin(AdminWithPages):
+    list_display = ["__str__", "study", "status", "step", "included", "flags", "slot", "started"]
     list_filter = [("study", StudyFilter), "status", "included", "simulated"]
     search_fields = ["public_id", "platform_id"]
     ordering = ["-id"]
     view_on_site = False
     fields = [
         *("public_id", "study", "simulated", "platform_id", "status", "step"),
-        *("included", "exclusion_reason", "slot"),
+        *("included", "exclusion_reason", "slot", "ending", "paid_at"),
+        *("failed_checks", "flags", "median_choice_ms", "hidden_percent"),
         *("started", "consented_at", "consent_version", "finished_at", "answers"),
     ]
 
@@ -41,6 +49,9 @@ class ParticipantAdmin(admin.ModelAdmin):
         return False
 
     has_change_permission = has_delete_permission = has_add_permission
+
+    def has_manage_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return request.user.has_perm("study.change_study")
 
     def slot(self, person: Participant) -> Any:
         return getattr(person, "claim", None)
@@ -60,5 +71,34 @@ class ParticipantAdmin(admin.ModelAdmin):
         ]
         return render_to_string(
             "admin/study/participant/answers.html",
-            {"rated": rated, "trials": trials, "questions": person.question_answers.order_by("id")},
+            {
+                "rated": rated,
+                "trials": trials,
+                "questions": person.question_answers.order_by("id"),
+                "blind": is_blind(person.study),
+            },
         )
+
+
+@page_of(Participant, "exclude", "manage")
+def exclude(request: HttpRequest, person: Participant) -> HttpResponseBase:
+    if request.method != "POST":
+        return render_page(request, person, "exclude", "Exclude", {"most": exclusion.MAX_REASON})
+    exclusion.exclude(person, request.POST.get("reason", ""), request.user)
+    messages.success(request, f"{person} is excluded, and their slot is free.")
+    return back_to(person)
+
+
+@page_of(Participant, "erase", "manage")
+def erase(request: HttpRequest, person: Participant) -> HttpResponseBase:
+    if request.method != "POST":
+        return render_page(request, person, "erase", "Erase", {})
+    erasure.erase(person, request.user)
+    messages.success(request, f"The answers and platform id of {person} are erased.")
+    return back_to(person)
+
+
+@page_of(Participant, "link", "manage")
+def link(request: HttpRequest, person: Participant) -> HttpResponseBase:
+    personal = site_address(request) + reverse("resume", args=[person.token])
+    return render_page(request, person, "link", "Personal link", {"link": personal})

@@ -11,15 +11,38 @@ from django.utils.html import format_html
 from recommender.admin.pages import AdminWithPages
 from study.launch.drafts import create_study
 from study.launch.slots import store_slots
-from study.models import Question, Study
+from django.core.exceptions import ValidationError
+from study.admin.fieldwork import site_address
+from study.models import Claim, Event, Participant, Question, Study
+from study.recruitment.platforms import ending_problems, needs_id
 
 FROZEN = ("slug", "title", "catalog", "rehearsal", "contact", *Study.DESIGN, *Study.WORDING)
-BASICS = ("slug", "title", "catalog", "target", "rehearsal")
+BASICS = ("slug", "title", "catalog", "target", "platform", "contact")
+DESIGN = [name for name in Study.DESIGN if name not in (*Study.RULES, "language")]
+
+
+def _section(title: str, fields: Any, description: str = "") -> Any:
+    return title, {"fields": fields, "classes": ["collapse"], "description": description}
+
+
+class StudyForm(ModelForm):
+    def clean_target(self) -> int:
+        target: int = self.cleaned_data["target"]
+        held = Claim.objects.filter(slot__study_id=self.instance.pk, live=True)
+        if held.filter(slot__number__gte=target).exists():
+            raise ValidationError("People already hold slots beyond that. Close the study instead.")
+        return target
+
+    def _post_clean(self) -> None:
+        super()._post_clean()  # type: ignore[misc]
+        for field, problem in ending_problems(self.instance).items():
+            self.add_error(field, problem)
 
 
 class QuestionInline(admin.StackedInline):
     model = Question
     extra = 0
+    fields = [("position", "key"), "text", ("kind", "points"), "options"]
     classes = ["collapse"]
     verbose_name_plural = "questionnaire"
 
@@ -39,21 +62,30 @@ class StudyAdmin(AdminWithPages):
     filter_horizontal = ["members"]
     view_on_site = False
     actions = None
+    form = StudyForm
     fieldsets = [
-        (None, {"fields": [*BASICS, "contact"]}),
-        ("Design", {"fields": Study.DESIGN, "classes": ["collapse"]}),
-        ("Wording", {"fields": Study.WORDING, "classes": ["collapse"], "description": "Markdown."}),
-        (
-            "Recruitment",
-            {
-                "fields": [
-                    *("participant_parameter", "submission_parameter", "allow_anonymous"),
-                    *("completed_code", "ineligible_code", "declined_code", "idle_minutes"),
-                ],
-                "classes": ["collapse"],
-            },
+        (None, {"fields": [*BASICS, "rehearsal"]}),
+        _section("Design", DESIGN),
+        _section("Wording", [*Study.WORDING, "language"], "Markdown, without HTML or images."),
+        _section(
+            "Quality rules",
+            Study.RULES,
+            "Fixed at launch. A flag is always recorded, and excludes only if you say so here.",
         ),
-        ("Sharing", {"fields": ["members"], "classes": ["collapse"]}),
+        _section(
+            "Endings",
+            [(f"{ending}_code", f"{ending}_url") for ending in Participant.Ending.values],
+            "{code} and {id} in an address become the code and the person's platform id. "
+            "Prolific needs no addresses.",
+        ),
+        _section(
+            "Entry",
+            [
+                *("participant_parameter", "submission_parameter", "allow_anonymous"),
+                *("idle_minutes", "invitation_hours"),
+            ],
+        ),
+        _section("Sharing", ["members"]),
     ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
@@ -61,7 +93,10 @@ class StudyAdmin(AdminWithPages):
         return Study.objects.visible_to(request.user).annotate(included_count=included)
 
     def get_fieldsets(self, request: HttpRequest, obj: Study | None = None) -> Any:
-        return self.fieldsets if obj else [(None, {"fields": BASICS})]
+        return self.fieldsets if obj else [(None, {"fields": [*BASICS, "attention_checks"]})]
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"attention_checks": 3}
 
     def get_inlines(self, request: HttpRequest, obj: Study | None = None) -> Any:
         return [QuestionInline] if obj else []
@@ -73,8 +108,8 @@ class StudyAdmin(AdminWithPages):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
         if study := kwargs.get("obj"):
-            address = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
-            context["link"] = address + study.get_absolute_url()
+            context["link"] = site_address(request) + study.get_absolute_url()
+            context["needs_id"] = needs_id(study)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Study, form: ModelForm, change: bool) -> None:
@@ -82,9 +117,25 @@ class StudyAdmin(AdminWithPages):
             create_study(obj).members.add(request.user.pk)  # type: ignore[arg-type]
             return
         # Only what was edited: the study may have been opened since this form was loaded.
-        obj.save(update_fields=[name for name in form.changed_data if name != "members"])
-        if obj.status != Study.Status.DRAFT:
+        edited = [name for name in form.changed_data if name != "members"]
+        if obj.status != Study.Status.DRAFT and edited:
             store_slots(obj, obj.target)
+            target = f"target {form.initial['target']} to {obj.target}"
+            detail = ", ".join(target if name == "target" else name for name in edited)
+            Event.record(obj, Event.Kind.EDITED, request.user, detail=detail)
+        obj.save(update_fields=edited)
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """A rehearsal goes with its participants; a real study with any is protected."""
+        (study,) = objs
+        people = study.participants.count()
+        protected = [] if study.rehearsal or not people else [f"{people} participants"]
+        return [str(study)], {"participants": people}, set(), protected
+
+    def delete_model(self, request: HttpRequest, obj: Study) -> None:
+        if obj.rehearsal:
+            obj.participants.all().delete()
+        obj.delete()
 
     @admin.display(ordering="included_count")
     def included(self, study: Any) -> str:
@@ -94,7 +145,8 @@ class StudyAdmin(AdminWithPages):
         if study.status == Study.Status.DRAFT:
             return ""
         return format_html(
-            '<a href="{}">Analysis</a> · <a href="{}">Export</a>',
+            '<a href="{}">Monitor</a> · <a href="{}">Analysis</a> · <a href="{}">Export</a>',
+            reverse("admin:study_study_monitor", args=[study.pk]),
             reverse("admin:study_study_analysis", args=[study.pk]),
             reverse("admin:study_study_export", args=[study.pk]),
         )

@@ -17,7 +17,7 @@ def find_study(slug: str) -> Study:
 
 
 @transaction.atomic
-def create_study(study: Study) -> Study:
+def create_study(study: Study, questions: list[Question] | None = None) -> Study:
     """Save a new draft, with default wording and questions in its catalog's words."""
     try:
         study.full_clean()
@@ -28,8 +28,9 @@ def create_study(study: Study) -> Study:
     for name in Study.WORDING:
         setattr(study, name, getattr(study, name) or default_wording(name, study.catalog))
     study.save()
-    questions = default_questions(study.catalog)
+    if questions is None:
+        questions = default_questions(study.catalog)
     for question in questions:
-        question.study = study
+        question.pk, question.study = None, study
     Question.objects.bulk_create(questions)
     return study

@@ -1,4 +1,6 @@
-"""Opening a study."""
+"""A study's life: draft, open, paused, closed."""
+
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -8,10 +10,17 @@ from study.launch.checklist import blockers
 from study.launch.freezing import freeze
 from study.launch.slots import store_slots
 from study.materials import Materials
-from study.models import Snapshot, Study
+from study.models import Event, Snapshot, Study
+
+_CHANGES: dict[str, tuple[list[str], str]] = {
+    Event.Kind.PAUSED: ([Study.Status.OPEN], Study.Status.PAUSED),
+    Event.Kind.RESUMED: ([Study.Status.PAUSED], Study.Status.OPEN),
+    # Closing is final, because a closed study's outcomes are no longer hidden.
+    Event.Kind.CLOSED: ([Study.Status.OPEN, Study.Status.PAUSED], Study.Status.CLOSED),
+}
 
 
-def open_study(study: Study) -> None:
+def open_study(study: Study, user: Any = None) -> None:
     """Freeze a draft and let people in."""
     snapshot = freeze(study)
     if problems := blockers(Materials(snapshot.content)):
@@ -22,4 +31,15 @@ def open_study(study: Study) -> None:
         drafts = Study.objects.filter(pk=study.pk, status=Study.Status.DRAFT)
         if not drafts.update(status=Study.Status.OPEN, snapshot=snapshot, opened_at=timezone.now()):
             raise SlantError(f"{study.slug} has been opened already.")
+        Event.record(study, Event.Kind.OPENED, user, detail=f"snapshot {snapshot}")
     study.refresh_from_db()
+
+
+@transaction.atomic
+def change_status(study: Study, event: str, user: Any = None) -> None:
+    """Pause, resume or close. This affects newcomers only: whoever has begun may finish."""
+    before, after = _CHANGES[event]
+    if not Study.objects.filter(pk=study.pk, status__in=before).update(status=after):
+        raise SlantError(f"{study.slug} is {study.status}, so it cannot be {event}.")
+    Event.record(study, event, user)
+    study.status = after

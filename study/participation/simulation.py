@@ -10,6 +10,9 @@ from recommender.catalogs import load_ratings
 from recommender.errors import SlantError
 from recommender.seeding import draw
 from study.analysis.chooser import Chooser, Effects
+from recommender.progress import Progress
+from study.launch.drafts import find_study
+from study.launch.slots import raise_target
 from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation import claims, flow, places
@@ -20,6 +23,26 @@ from study.recruitment.sittings import welcome_back
 
 Stage = Participant.Stage
 MAX_INELIGIBLE_IN_A_ROW = 200
+
+
+def fill_rehearsal(
+    progress: Progress,
+    slug: str,
+    participants: int,
+    effect: float = Effects.dose,
+    format_effect: float = Effects.dose_x_format,
+    dropout: float = 0.0,
+    seed: int | None = None,
+) -> str:
+    """Simulate until `participants` have finished, raising the rehearsal's target if need be."""
+    study = find_study(slug)
+    check_can_simulate(study)
+    raised = " Its target was raised to match." if raise_target(study, participants) else ""
+    effects = Effects(dose=effect, dose_x_format=format_effect)
+    people = simulate(study, participants, effects, dropout, study.seed if seed is None else seed)
+    for done, _ in enumerate(people, finishers(study) + 1):
+        progress("Simulating participants", done, participants)
+    return f"{finishers(study)} simulated participants have finished {slug}.{raised}"
 
 
 def simulate(
@@ -55,6 +78,8 @@ def check_can_simulate(study: Study) -> None:
         )
     if study.status != Study.Status.OPEN:
         raise SlantError(f"{study.slug} is {study.status}. Open it in the admin first.")
+    if not materials_for(study).catalog["ratings_file"]:
+        raise SlantError(f"{study.slug} has no training ratings to take simulated tastes from.")
 
 
 def finishers(study: Study) -> int:

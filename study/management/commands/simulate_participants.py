@@ -6,7 +6,7 @@ from study.analysis.chooser import Effects
 from study.launch.drafts import find_study
 from study.launch.slots import raise_target
 from study.models.studies import MAX_PARTICIPANTS
-from study.participation.simulation import check_can_simulate, finishers, simulate
+from study.participation.simulation import fill_rehearsal
 
 
 class Command(SlantCommand):
@@ -33,14 +33,7 @@ class Command(SlantCommand):
         parser.add_argument("--seed", type=between(0, MAX_SEED), help="default: the study's")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        study, wanted = find_study(options["slug"]), options["participants"]
-        check_can_simulate(study)
-        if raise_target(study, wanted):
-            self.note(f"Raised the rehearsal's target to {wanted}.")
-        effects = Effects(dose=options["effect"], dose_x_format=options["format_effect"])
-        seed = study.seed if options["seed"] is None else options["seed"]
+        names = ("slug", "participants", "effect", "format_effect", "dropout", "seed")
         with self.progress() as progress:
-            people = simulate(study, wanted, effects, options["dropout"], seed)
-            for done, _ in enumerate(people, finishers(study) + 1):
-                progress("Simulating participants", done, wanted)
-        self.note(f"{finishers(study)} simulated participants have finished {study.slug}.")
+            summary = fill_rehearsal(progress, **{name: options[name] for name in names})
+        self.note(summary)

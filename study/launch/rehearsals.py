@@ -1,0 +1,41 @@
+"""A copy of a study, to preview or simulate in without touching the real one."""
+
+from itertools import count
+from typing import Any
+
+from django.utils import timezone
+
+from recommender.errors import SlantError
+from study.launch.drafts import create_study
+from study.launch.opening import open_study
+from study.launch.slots import store_slots
+from study.models import Study
+
+# Not the codes or return addresses: a rehearsal must not be able to pay anyone.
+COPIED = (
+    *("title", "catalog", "contact", "target", "idle_minutes", "invitation_hours"),
+    *("platform", "participant_parameter", "submission_parameter"),
+    *Study.DESIGN,
+    *Study.WORDING,
+)
+
+
+def rehearse(study: Study, user: Any = None) -> Study:
+    """An open rehearsal. An opened study's copy shares its snapshot, whatever the catalog is now."""
+    slugs = (f"{study.slug[:35]}-rehearsal-{number}" for number in count(1))
+    slug = next(slug for slug in slugs if not Study.objects.filter(slug=slug).exists())
+    fields = {name: getattr(study, name) for name in COPIED}
+    copy = create_study(Study(slug=slug, rehearsal=True, **fields), list(study.questions.all()))
+    copy.members.set(study.members.all())
+    if study.snapshot_id:
+        store_slots(copy, copy.target)
+        copy.snapshot_id, copy.status = study.snapshot_id, Study.Status.OPEN
+        copy.opened_at = timezone.now()
+        copy.save()
+        return copy
+    try:
+        open_study(copy, user)
+    except SlantError:
+        copy.delete()
+        raise
+    return copy
