@@ -2,7 +2,16 @@ from django.contrib import admin
 
 from study.admin import export, fieldwork, launch, login, participants, results, simulation, studies
 
-__all__ = ['export', 'fieldwork', 'launch', 'login', 'participants', 'results', 'simulation', 'studies']
+__all__ = [
+    "export",
+    "fieldwork",
+    "launch",
+    "login",
+    "participants",
+    "results",
+    "simulation",
+    "studies",
+]
 
 admin.site.site_header = admin.site.site_title = "Slant"
 admin.site.index_title = "Studies and materials"

@@ -3,20 +3,19 @@
 from typing import Any
 
 from django.contrib import admin, messages
-from django.http import HttpResponseBase
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponseBase
+from django.template.loader import render_to_string
 from django.urls import reverse
+
 from recommender.admin.pages import AdminWithPages, back_to, page_of, render_page
 from study.admin.fieldwork import site_address
 from study.blinding import is_blind
-from study.participation import erasure
-from study.quality import exclusion
-from django.db.models import QuerySet
-from django.http import HttpRequest
-from django.template.loader import render_to_string
-
 from study.materials import materials_for
 from study.models import Participant, Study
+from study.participation import erasure
 from study.participation.elicitation import answers_of
+from study.quality import exclusion
 
 
 class StudyFilter(admin.RelatedFieldListFilter):

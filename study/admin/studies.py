@@ -1,18 +1,17 @@
 from typing import Any
 
-from django.conf import settings
 from django.contrib import admin
-from django.db.models import Count, Q, QuerySet
+from django.core.exceptions import ValidationError
+from django.db.models import Count, Q, QuerySet, URLField
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
 from recommender.admin.pages import AdminWithPages
+from study.admin.fieldwork import site_address
 from study.launch.drafts import create_study
 from study.launch.slots import store_slots
-from django.core.exceptions import ValidationError
-from study.admin.fieldwork import site_address
 from study.models import Claim, Event, Participant, Question, Study
 from study.recruitment.platforms import ending_problems, needs_id
 
@@ -63,6 +62,7 @@ class StudyAdmin(AdminWithPages):
     view_on_site = False
     actions = None
     form = StudyForm
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
     fieldsets = [
         (None, {"fields": [*BASICS, "rehearsal"]}),
         _section("Design", DESIGN),

@@ -8,15 +8,17 @@ import numpy as np
 from django.conf import settings
 from django.utils.translation import check_for_language
 
-from recommender.catalogs import load_ratings
-from study.design.plans import BLOCK
-from study.models import Study
 from explanations.fluent.mixes import MIXES
 from recommender.algorithms.buckets import MIN_CANDIDATES
+from recommender.catalogs import load_ratings
+from study.design.plans import BLOCK
 from study.materials import Materials
+from study.models import Study
 
 MAX_INELIGIBLE = 0.10
-_PLACEHOLDER = re.compile(r"example\.(com|org|edu|net)|\b(todo|tbd|tbc|xxx+|your name)\b|\[.*\]", re.I)
+_PLACEHOLDER = re.compile(
+    r"example\.(com|org|edu|net)|\b(todo|tbd|tbc|xxx+|your name)\b|\[.*\]", re.I
+)
 
 
 def blockers(materials: Materials) -> list[str]:
@@ -78,7 +80,7 @@ def _about_fielding(study: Study) -> Iterator[str]:
     if not settings.PUBLIC_URL:
         yield "SLANT_PUBLIC_URL is not set, so the link works on this computer only."
     if study.attention_checks < 2 and study.platform == Study.Platform.PROLIFIC:
-        yield "With fewer than two attention checks, Prolific lets you reject nobody for inattention."
+        yield "Rejecting for inattention on Prolific takes two attention checks; there are fewer."
     if study.platform == Study.Platform.SONA and not study.completed_url:
         yield "Completion has no return address, so SONA will not grant credit by itself."
 

@@ -21,7 +21,7 @@ COPIED = (
 
 
 def rehearse(study: Study, user: Any = None) -> Study:
-    """An open rehearsal. An opened study's copy shares its snapshot, whatever the catalog is now."""
+    """An open rehearsal. An opened study's copy shares its snapshot, not today's catalog."""
     slugs = (f"{study.slug[:35]}-rehearsal-{number}" for number in count(1))
     slug = next(slug for slug in slugs if not Study.objects.filter(slug=slug).exists())
     fields = {name: getattr(study, name) for name in COPIED}

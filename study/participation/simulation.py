@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from recommender.catalogs import load_ratings
 from recommender.errors import SlantError
+from recommender.progress import Progress
 from recommender.seeding import draw
 from study.analysis.chooser import Chooser, Effects
-from recommender.progress import Progress
 from study.launch.drafts import find_study
 from study.launch.slots import raise_target
 from study.materials import materials_for

@@ -108,7 +108,9 @@ def _advice(row: Submission, person: Participant | None, earned: str) -> str:
         if not earned:
             return ""
         if row.status == "RETURNED":
-            return "Finished here, then returned. Pay them, or erase them if they meant to withdraw."
+            return (
+                "Finished here, then returned. Pay them, or erase them if they meant to withdraw."
+            )
         return "Finished here, so payment is owed. Approve by hand or send a bonus."
     if person is None:
         return "Submitted without ever arriving here. Ask them to return it."

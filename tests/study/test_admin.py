@@ -14,7 +14,16 @@ def page(study, name="change"):
 
 
 def test_a_study_is_made_and_opened_in_the_admin(admin_client, catalog):
-    admin_client.post("/admin/study/study/add/", {"slug": "x", "catalog": catalog.pk, "target": 6})
+    admin_client.post(
+        "/admin/study/study/add/",
+        {
+            "slug": "x",
+            "catalog": catalog.pk,
+            "target": 6,
+            "platform": "prolific",
+            "attention_checks": 3,
+        },
+    )
     study = Study.objects.get()
     assert study.questions.count() == 4 and "slanted" in study.debrief
     assert "Freeze and open" in admin_client.get(page(study, "launch")).text
@@ -37,6 +46,8 @@ def test_analysis_and_export(admin_client, study, people):
 def test_answers_are_shown_and_cannot_be_changed(admin_client, study):
     walker = Walker(study).finish()
     url = f"/admin/study/participant/{walker.person.pk}/"
+    assert "Choices are hidden" in admin_client.get(url + "change/").text
+    Study.objects.update(status="closed")
     html = admin_client.get(url + "change/").text
     assert f"<td>Film {walker.chosen[0]}</td>" in html and walker.person.token not in html
     assert admin_client.post(url + "change/", {"status": "active"}).status_code == 403

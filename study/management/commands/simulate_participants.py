@@ -3,8 +3,6 @@ from typing import Any
 
 from recommender.management.base import MAX_SEED, SlantCommand, between
 from study.analysis.chooser import Effects
-from study.launch.drafts import find_study
-from study.launch.slots import raise_target
 from study.models.studies import MAX_PARTICIPANTS
 from study.participation.simulation import fill_rehearsal
 
