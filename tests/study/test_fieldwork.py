@@ -38,7 +38,7 @@ def leave(walker):
 def settings_form(client, study, **changes):
     form = soup(client.get(page(study))).select_one("#study_form")
     data = {
-        field["name"]: field.get("value", "")
+        field["name"]: field.get("value", "on" * field.has_attr("checked"))
         for field in form.select("input[name]:not([type=submit])")
         if field["type"] != "checkbox" or field.has_attr("checked")
     }
