@@ -10,6 +10,14 @@ from study.models import Question
 
 # No images: a participant page loads nothing from another origin.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")
+_ACTIVITIES = {
+    "seen": "watching",
+    "watched": "watching",
+    "read": "reading",
+    "played": "playing",
+    "heard": "listening to",
+    "cooked": "cooking from",
+}
 
 
 def as_html(markdown: str) -> SafeString:
@@ -21,7 +29,7 @@ def default_wording(name: str, catalog: Catalog) -> str:
 
 
 def default_questions(catalog: Catalog) -> list[Question]:
-    activity = "watching" if catalog.verb == "seen" else "on"
+    activity = _ACTIVITIES.get(catalog.verb, "on")
     questions = [
         ("age", "How old are you?", ["18–24", "25–34", "35–44", "45–54", "55–64", "65 or over"]),
         ("gender", "What is your gender?", ["Woman", "Man", "Non-binary or another gender"]),
