@@ -10,15 +10,11 @@ from explanations.writing import write_by_rule
 from recommender.algorithms.ensemble import Ensemble
 from recommender.algorithms.ratings import Ratings
 from recommender.catalogs import store_catalog
+from recommender.importing.movielens import CREDIT
 from recommender.models import MODEL_WRITTEN, Catalog, Item
 from recommender.sources.tables import read_table
 
 NAME = "starter"
-CREDIT = (
-    "Ratings and titles are from MovieLens (GroupLens Research, University of Minnesota), for "
-    "research use. Cite: F. M. Harper and J. A. Konstan (2015), The MovieLens Datasets: History "
-    "and Context, doi:10.1145/2827872."
-)
 
 
 def install_starter() -> Catalog:

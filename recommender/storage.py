@@ -8,8 +8,12 @@ from django.core.files.storage import default_storage
 from recommender.errors import SlantError
 
 
+def name_of(folder: str, content: bytes, suffix: str) -> str:
+    return f"{folder}/{hashlib.sha256(content).hexdigest()}{suffix}"
+
+
 def store(folder: str, content: bytes, suffix: str) -> str:
-    name = f"{folder}/{hashlib.sha256(content).hexdigest()}{suffix}"
+    name = name_of(folder, content, suffix)
     if default_storage.exists(name):
         if default_storage.size(name) == len(content):
             return name

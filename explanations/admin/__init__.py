@@ -1,3 +1,3 @@
-from explanations.admin import items
+from explanations.admin import catalog_export, items
 
-__all__ = ["items"]
+__all__ = ["catalog_export", "items"]

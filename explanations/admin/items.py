@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from explanations.materials import ASPECTS_PER_SIGN
 from explanations.models import Aspect, FluentText
+from recommender.admin.item_form import ItemForm
 from recommender.models import Item
 
 
@@ -31,7 +32,8 @@ class ItemAdmin(admin.ModelAdmin):
     list_display = ["title", "year", "catalog", "rating_count", "recommendable", "synopsis_source"]
     list_filter = ["catalog", "synopsis_source"]
     search_fields = ["title", "=key"]
-    fields = ["catalog", "key", "title", "year", "genres", "synopsis", "synopsis_source"]
+    form = ItemForm
+    fields = ["catalog", "key", *ItemForm.FIELDS]
     readonly_fields = ["catalog", "key"]
     inlines = [AspectInline, FluentTextInline]
 

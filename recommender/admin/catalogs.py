@@ -1,11 +1,13 @@
 from typing import Any
 
 from django.contrib import admin
+from django.core.exceptions import PermissionDenied
 from django.db.models import Count, QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
 
+from recommender.admin.imports import new_catalog
 from recommender.admin.pages import AdminWithPages
 from recommender.models import Catalog
 
@@ -18,8 +20,10 @@ class CatalogAdmin(AdminWithPages):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Catalog]:
         return Catalog.objects.annotate(item_count=Count("items"))
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        return new_catalog(request)
 
     @admin.display(description="items")
     def item_list(self, catalog: Any) -> str:

@@ -14,8 +14,8 @@ CUSTOM = "custom"
 
 _KINDS = ("book", "recipe", "film", "game", "song", "album", "product")
 _ALIASES = ("item_id", "movieId")
-_FALLBACKS = (*(f"{kind}_id" for kind in _KINDS), "isbn", "asin", "sku", "id", *_KINDS)
-_LABELS = ("id", *_FALLBACKS)
+_NAMED_IDS = tuple(f"{kind}_id" for kind in _KINDS)
+_CODES = ("isbn", "asin", "sku")
 
 
 def read_by_item(
@@ -26,8 +26,9 @@ def read_by_item(
     *,
     lists_items: bool = False,
 ) -> Table:
-    """A table with an `item` column. A bare `id` is the item's only in a list of items."""
-    names = {"item": _LABELS if lists_items else _FALLBACKS, **(fallbacks or {})}
+    """A table with an `item` column. Outside a list of items, a bare `id` may be the row's."""
+    vaguer = ("id", *_CODES) if lists_items else (*_CODES, *_KINDS, "id")
+    names = {"item": (*_NAMED_IDS, *vaguer), **(fallbacks or {})}
     return read_table(path, ["item", *required], optional, {"item": _ALIASES}, path.name, names)
 
 

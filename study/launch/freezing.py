@@ -27,7 +27,10 @@ def freeze(study: Study) -> Snapshot:
         "versions": {name: version(name) for name in ("slant", "django", "numpy")},
         "title": study.title,
         "contact": study.contact,
-        "catalog": {name: getattr(study.catalog, name) for name in CATALOG_FIELDS},
+        "catalog": {
+            **{name: getattr(study.catalog, name) for name in CATALOG_FIELDS},
+            "attribution": study.catalog.shown_attribution,
+        },
         "design": {name: getattr(study, name) for name in Study.DESIGN},
         "quick": asdict(QuickSettings()),
         "wording": {name: getattr(study, name) for name in Study.WORDING},

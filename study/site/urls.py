@@ -2,6 +2,7 @@ from django.contrib import admin
 from django.urls import path
 from django.views.generic import RedirectView
 
+from recommender.posters import serve_poster
 from study.participation import views as participation
 from study.site import views
 
@@ -9,6 +10,7 @@ urlpatterns = [
     path("p/<slug:token>/<slug:step>/", participation.step, name="step"),
     path("p/<slug:token>/", participation.step, name="resume"),
     path("s/<slug:slug>/", participation.enter, name="enter"),
+    path("media/posters/<str:name>", serve_poster),
     path("healthz", views.health),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(pattern_name="admin:index")),

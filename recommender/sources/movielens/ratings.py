@@ -43,7 +43,7 @@ def _in_blocks(edition: Edition, progress: Progress) -> RatingRows:
     """GroupLens' own files, which NumPy parses several times faster than the table reader."""
     path, separator = edition.ratings, edition.layout.separator
     size, done, line = path.stat().st_size, 0, 1
-    columns = {"user": array("i"), "item": array("i"), "value": array("f")}
+    columns: dict[str, array] = {"user": array("i"), "item": array("i"), "value": array("f")}
     numbers = array("i")
     with path.open(encoding="utf-8-sig", errors="replace") as file:
         if edition.layout is TABLES:

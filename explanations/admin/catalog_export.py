@@ -1,0 +1,17 @@
+from django.http import HttpRequest, HttpResponse
+from django.utils.http import content_disposition_header
+
+from explanations.catalog_export import COLUMNS, catalog_rows
+from recommender.admin.pages import page_of
+from recommender.models import Catalog
+from recommender.sources.output import write_csv
+
+
+@page_of(Catalog, "items.csv")
+def export_items(request: HttpRequest, catalog: Catalog) -> HttpResponse:
+    disposition = content_disposition_header(True, f"{catalog.name}-items.csv")
+    response = HttpResponse(
+        content_type="text/csv; charset=utf-8", headers={"Content-Disposition": disposition}
+    )
+    write_csv(response, COLUMNS, catalog_rows(catalog), bom=True)  # type: ignore[arg-type]
+    return response

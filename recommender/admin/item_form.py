@@ -1,0 +1,48 @@
+from typing import Any
+
+from django import forms
+from django.core.files.storage import default_storage
+from django.utils.html import format_html
+
+from recommender.errors import SlantError
+from recommender.models import Item
+from recommender.posters import store_poster
+from recommender.sources.images import poster_jpeg
+
+
+class ItemForm(forms.ModelForm):
+    FIELDS = (
+        "title",
+        "year",
+        "genres",
+        "synopsis",
+        "synopsis_source",
+        "new_poster",
+        "remove_poster",
+        "tmdb_id",
+    )
+
+    new_poster = forms.FileField(label="Poster", required=False, help_text="JPEG, PNG or WebP.")
+    remove_poster = forms.BooleanField(required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if self.instance.poster:
+            self.fields["new_poster"].help_text = format_html(
+                '<img src="{}" alt="The present poster" width="120">',
+                default_storage.url(self.instance.poster),
+            )
+
+    def clean_new_poster(self) -> bytes | None:
+        upload = self.cleaned_data["new_poster"]
+        try:
+            return poster_jpeg(upload, upload.name) if upload else None
+        except SlantError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def save(self, commit: bool = True) -> Item:
+        if jpeg := self.cleaned_data["new_poster"]:
+            self.instance.poster, self.instance.poster_source = store_poster(jpeg), "upload"
+        elif self.cleaned_data["remove_poster"]:
+            self.instance.poster = self.instance.poster_source = ""
+        return super().save(commit)

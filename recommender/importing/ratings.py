@@ -1,0 +1,98 @@
+"""A catalog's training ratings, from a table."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from recommender import storage
+from recommender.algorithms.ratings import Ratings
+from recommender.catalogs import fit, load_ratings
+from recommender.errors import SlantError
+from recommender.importing.changes import Changes
+from recommender.progress import Progress
+from recommender.sources.rating_rows import RatingRows
+from recommender.sources.rating_table import id_order, read_rating_table
+from recommender.sources.scales import Scale, evident_scale
+
+
+def read_ratings(
+    changes: Changes,
+    path: Path,
+    scale: Scale | None,
+    keep_last: bool,
+    most_rated: int | None,
+    progress: Progress,
+) -> Ratings:
+    """With `most_rated`, the other items that this import would have added are dropped."""
+    keys = sorted(changes.items, key=id_order)
+    table = read_rating_table(path, keys, changes.catalog.id_scheme, progress)
+    stated = scale is not None
+    scale = scale or _assumed_scale(changes, table.rows)
+    table.rows.require_scale(scale, "Correct or remove such rows, or state another scale.")
+    rows = table.rows.distinct("Keep one, or give --keep-last to use the later row.", keep_last)
+    if most_rated:
+        counts = np.bincount(rows.item, minlength=len(keys))
+        rest = {keys[place] for place in np.argsort(-counts, kind="stable")[most_rated:]}
+        if dropped := rest & changes.added:
+            changes.drop_added(dropped)
+            changes.notes.append(f"Left out {len(dropped):,} items that are rated less often.")
+    kept = {place: key for place, key in enumerate(keys) if key in changes.items}
+    ratings = rows.to_ratings(kept, scale)
+
+    scale_is = "The scale is" if stated else "No scale was stated, so Slant assumed"
+    changes.notes.append(
+        f"{scale_is} {scale[0]:g} to {scale[1]:g}: a rating of {ratings.thresholds[1]:g} or more "
+        "is a like."
+    )
+    for count, what in (
+        (table.outside, "about items outside the catalog"),
+        (table.blank, "without a rating"),
+        (len(table.rows) - len(rows), "that a later row repeats"),
+    ):
+        if count:
+            changes.notes.append(f"Skipped {count:,} rows of {rows.name} {what}.")
+    return ratings
+
+
+def with_added_items(changes: Changes) -> Ratings:
+    """The stored ratings, widened so that the model knows every item."""
+    ratings = load_ratings(changes.catalog.ratings_file)
+    return replace(ratings, items=(*ratings.items, *sorted(changes.added, key=id_order)))
+
+
+def fit_model(changes: Changes, ratings: Ratings, progress: Progress) -> None:
+    catalog, content = changes.catalog, ratings.to_bytes()
+    if catalog.model_file and storage.name_of("ratings", content, ".npz") == catalog.ratings_file:
+        return
+    ensemble = fit(catalog, ratings, progress)
+    changes.set_catalog(
+        ratings_file=storage.store("ratings", content, ".npz"),
+        model_file=storage.store("models", ensemble.to_bytes(), ".npz"),
+    )
+    counts = ratings.counts().tolist()
+    for key, count in zip(ratings.items, counts, strict=True):
+        if key in changes.items:
+            changes.set_item(key, rating_count=count)
+    unrated = f" {counts.count(0):,} items have no rating." if 0 in counts else ""
+    changes.notes.append(
+        f"Fitted the ensemble on {len(ratings.value):,} ratings by {ratings.users:,} users."
+        + unrated
+    )
+
+
+def _assumed_scale(changes: Changes, rows: RatingRows) -> Scale:
+    low, high = rows.value.argmin(), rows.value.argmax()
+    evident = evident_scale(rows.value)
+    if changes.catalog.ratings_file:
+        stored = load_ratings(changes.catalog.ratings_file).scale
+        if not evident or (evident[1] == stored[1] and evident[0] >= stored[0]):
+            return stored
+    if evident:
+        return evident
+    zero = ' If 0 means "not rated", remove those rows.' if rows.value[low] == 0 else ""
+    raise SlantError(
+        f"The scale of {rows.name} is not evident: its ratings run from {rows.value[low]:g} "
+        f"(row {rows.row[low]}) to {rows.value[high]:g} (row {rows.row[high]}). State it, as in "
+        f"--scale 1-5, or correct a rating that is off the scale.{zero}"
+    )

@@ -1,0 +1,71 @@
+"""A researcher's table of ratings."""
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from recommender.errors import SlantError
+from recommender.progress import Progress
+from recommender.sources.ids import KnownIds, read_by_item, require_scheme
+from recommender.sources.rating_rows import RatingRows
+
+_OTHER_NAMES = {
+    "user": ["user_id", "reviewer_id", "reader_id", "customer_id", "reader", "rater", "username"],
+    "rating": ["book_rating", "score", "stars", "overall", "value"],
+}
+_LARGEST = 1e9
+
+
+@dataclass(frozen=True)
+class RatingTable:
+    rows: RatingRows
+    """Items are numbered by their place among the keys."""
+    outside: int
+    blank: int
+
+
+def read_rating_table(
+    path: Path, keys: Sequence[str], id_scheme: str, progress: Progress
+) -> RatingTable:
+    table = read_by_item(path, ["user", "rating"], fallbacks=_OTHER_NAMES)
+    require_scheme(table, id_scheme)
+    known, places = KnownIds(keys), {key: place for place, key in enumerate(keys)}
+    arrival: dict[str, int] = {}
+    user, item, value, numbers = array("i"), array("i"), array("f"), array("i")
+    outside = blank = 0
+    row = None
+    for count, row in enumerate(table):
+        if count % 100_000 == 0:
+            progress("Reading the ratings", count, 0)
+        if not row["rating"]:
+            blank += 1
+        elif (key := known.find(row.identifier("item"))) is None:
+            outside += 1
+        else:
+            user.append(arrival.setdefault(row.identifier("user"), len(arrival)))
+            item.append(places[key])
+            value.append(rating := row.decimal("rating"))
+            numbers.append(row.number)
+            if abs(rating) > _LARGEST:
+                raise row.error(f"the rating {rating:g} is off any scale. Correct it.")
+    if row and blank == 1 and not row["rating"]:
+        raise row.error("the last row has no rating, so the file looks cut short. Copy it again.")
+    if not numbers:
+        raise (
+            known.none_found(table.name)
+            if outside
+            else SlantError(f"{table.name} holds no ratings. Check that it is the right file.")
+        )
+    # Users are numbered in the order of their ids, so the order of rows never changes a model.
+    by_id = [arrival[name] for name in sorted(arrival, key=id_order)]
+    users = np.argsort(by_id).astype(np.int32)[np.asarray(user)]
+    rows = RatingRows(table.name, users, *map(np.asarray, (item, value, numbers)))
+    return RatingTable(rows, outside, blank)
+
+
+def id_order(key: str) -> tuple[int, str]:
+    """Shorter ids first, which puts numeric ids in numeric order."""
+    return len(key), key
