@@ -1,6 +1,6 @@
 """The quick stage 1: which items to ask about next, until twelve triples are confirmed unseen.
 
-It opens with the most rated items, then asks about the top of the ranking, ranking again after
+It opens with a few most rated items, then asks about the top of the ranking, ranking again after
 each page. Once that top is confirmed unseen, the ranking is frozen and the buckets are confirmed.
 The policy keeps no state: each step follows from the answered pages, so corrections just work.
 """

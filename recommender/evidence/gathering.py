@@ -49,7 +49,9 @@ def gather_evidence(
                 f"The catalog {catalog} was refitted or deleted during its evaluation, so nothing "
                 "was stored. Evaluate it again."
             )
-        evidence, _ = Evidence.objects.update_or_create(found, **files)
+        evidence, _ = Evidence.objects.update_or_create(
+            found, model_file=files["model_file"], ratings_file=files["ratings_file"]
+        )
     catalog.model_file = files["model_file"]
     return evidence
 
