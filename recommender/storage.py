@@ -1,11 +1,40 @@
 """Files named by their content, so that a frozen study can rely on a name for good."""
 
 import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
 
-from django.core.files.base import ContentFile
-from django.core.files.storage import default_storage
+from django.core.files.base import ContentFile, File
+from django.core.files.storage import FileSystemStorage, default_storage
 
 from recommender.errors import SlantError
+from recommender.sources.output import atomic_path
+
+
+class DurableStorage(FileSystemStorage):
+    """A file appears whole or not at all, and is on the disk before any row can name it."""
+
+    def get_available_name(self, name: str, max_length: int | None = None) -> str:
+        return name  # every name is a hash or random, so the same name is the same file
+
+    def _save(self, name: str, content: File) -> str:
+        path = Path(self.path(name))
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_path(path) as draft, draft.open("wb") as file:
+            file.writelines(content.chunks())
+        # The new name, and the folders that may have been made for it.
+        for folder in path.parents[: len(Path(name).parts) + 1]:
+            sync_folder(folder)
+        return name
+
+
+def sync_folder(folder: Path) -> None:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def name_of(folder: str, content: bytes, suffix: str) -> str:
@@ -14,10 +43,8 @@ def name_of(folder: str, content: bytes, suffix: str) -> str:
 
 def store(folder: str, content: bytes, suffix: str) -> str:
     name = name_of(folder, content, suffix)
-    if default_storage.exists(name):
-        if default_storage.size(name) == len(content):
-            return name
-        default_storage.delete(name)  # cut short by a crash or a full disk
+    if default_storage.exists(name) and default_storage.size(name) == len(content):
+        return name
     return default_storage.save(name, ContentFile(content))
 
 
@@ -29,3 +56,12 @@ def load(name: str) -> bytes:
         raise SlantError(
             f"The file {name} is missing from the media folder. Restore it from a backup."
         ) from error
+
+
+def names_in(folder: str = "") -> Iterator[str]:
+    """Every finished file below the folder."""
+    if default_storage.exists(folder):
+        folders, files = default_storage.listdir(folder)
+        yield from (str(Path(folder, name)) for name in sorted(files) if not name.endswith(".part"))
+        for name in sorted(folders):
+            yield from names_in(str(Path(folder, name)))
