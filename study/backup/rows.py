@@ -1,0 +1,83 @@
+"""Every table as lines of JSON, which either database can read back.
+
+Tables are described by the migrations that a database has had, not by today's models, so a
+backup can be taken before an upgrade and restored after many.
+"""
+
+import base64
+import json
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from django.core.management.color import no_style
+from django.db import connection, connections
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+
+from recommender.errors import SlantError
+from study.reading import READER
+
+Migration = tuple[str, str]
+
+BATCH = 500
+# Logins, and hashes of addresses, are meant to expire.
+NOT_KEPT = ("sessions.session", "study.tally")
+
+
+def applied_migrations() -> list[Migration]:
+    return sorted(MigrationRecorder(connection).applied_migrations())
+
+
+def models_after(migrations: list[Migration]) -> dict[str, type[Model]]:
+    loader = MigrationLoader(None)
+    if unknown := [name for app, name in migrations if (app, name) not in loader.graph.nodes]:
+        raise SlantError(
+            f"The data is from a later Slant (it has had the migration {unknown[0]}). "
+            "Upgrade Slant first."
+        )
+    models = loader.project_state(migrations).apps.get_models(include_auto_created=True)
+    return {
+        model._meta.db_table: model
+        for model in models
+        if not model._meta.proxy and model._meta.label_lower not in NOT_KEPT
+    }
+
+
+def columns(model: type[Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields]
+
+
+def dump(model: type[Model]) -> Iterator[bytes]:
+    rows = model._base_manager.using(READER).order_by("pk").values_list(*columns(model))
+    for row in rows.iterator(BATCH):
+        yield json.dumps(row, default=_as_text).encode() + b"\n"
+
+
+def replace(model: type[Model], names: list[str], lines: Iterable[bytes]) -> None:
+    """Make these the table's rows. Plain SQL, since saving a model would restamp its times."""
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in names]
+    table = connection.ops.quote_name(model._meta.db_table)
+    listed = ", ".join(connection.ops.quote_name(str(field.column)) for field in fields)
+    insert = f"INSERT INTO {table} ({listed}) VALUES ({', '.join(['%s'] * len(fields))})"
+    database = connections["default"]
+    rows = (
+        [
+            field.get_db_prep_save(field.to_python(value), database)
+            for field, value in zip(fields, json.loads(line), strict=True)
+        ]
+        for line in lines
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(f"DELETE FROM {table}")
+        while batch := list(islice(rows, BATCH)):
+            cursor.executemany(insert, batch)
+        for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
+            cursor.execute(statement)
+
+
+def _as_text(value: Any) -> str:
+    """The spelling that a field's `to_python` reads."""
+    return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)

@@ -1,0 +1,76 @@
+"""A backup is one zip: manifest.json, secret-key, tables/NAME.jsonl and media/."""
+
+import json
+import shutil
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from recommender import storage
+from recommender.errors import SlantError
+from recommender.jobs import uploads
+from recommender.progress import Progress
+from recommender.sources.output import atomic_path
+from study.backup import rows
+from study.reading import one_moment
+
+FORMAT = 1
+
+
+def save(path: Path, progress: Progress) -> dict[str, Any]:
+    """Write everything as of one moment, while participants carry on. Returns the manifest."""
+    migrations = rows.applied_migrations()
+    if not migrations:
+        raise SlantError(
+            "There is nothing to back up: the database is empty. "
+            "Check SLANT_DATA_DIR and DATABASE_URL."
+        )
+    manifest: dict[str, Any] = {
+        "format": FORMAT,
+        "slant": version("slant"),
+        "made_at": timezone.now().isoformat(timespec="seconds"),
+        "migrations": migrations,
+    }
+    with atomic_path(path) as draft:
+        if draft.is_file():
+            draft.chmod(0o600)
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            manifest["tables"] = _save_tables(archive, migrations, progress)
+            # After the tables: a file is stored before any row names it.
+            manifest["media"] = _save_media(archive, progress)
+            archive.writestr("secret-key", settings.SECRET_KEY)
+            archive.writestr("manifest.json", json.dumps(manifest, indent=1))
+    return manifest
+
+
+def _save_tables(
+    archive: ZipFile, migrations: list[rows.Migration], progress: Progress
+) -> dict[str, Any]:
+    models, tables = rows.models_after(migrations), {}
+    with one_moment():
+        for done, (table, model) in enumerate(models.items()):
+            progress("Saving tables", done, len(models))
+            count = 0
+            with archive.open(f"tables/{table}.jsonl", "w", force_zip64=True) as file:
+                for line in rows.dump(model):
+                    file.write(line)
+                    count += 1
+            tables[table] = {"columns": rows.columns(model), "rows": count}
+    return tables
+
+
+def _save_media(archive: ZipFile, progress: Progress) -> list[str]:
+    names = [name for name in storage.names_in() if Path(name).parts[0] != uploads.FOLDER]
+    for done, name in enumerate(names):
+        progress("Saving media and models", done, len(names))
+        with (
+            default_storage.open(name) as stored,
+            archive.open(f"media/{name}", "w", force_zip64=True) as file,
+        ):
+            shutil.copyfileobj(stored, file)
+    return names
