@@ -9,9 +9,11 @@ os.environ["SLANT_DATA_DIR"] = tempfile.mkdtemp(prefix="slant-test-")
 atexit.register(shutil.rmtree, os.environ["SLANT_DATA_DIR"], ignore_errors=True)
 # Never the researcher's own database, broker or keys.
 os.environ["DATABASE_URL"] = os.environ.get("SLANT_TEST_DATABASE_URL", "")
+KEPT = ("SLANT_DATA_DIR", "SLANT_TEST_", "SLANT_REQUIRE_")
 for name in list(os.environ):
-    if name.startswith(("SLANT_PUBLIC", "SLANT_LLM", "CELERY_", "GEMINI_", "TMDB_")):
+    if name.startswith(("SLANT_", "CELERY_", "GEMINI_", "TMDB_")) and not name.startswith(KEPT):
         del os.environ[name]
+os.environ["SLANT_DATABASE_POOL"] = "8"
 
 from study.site.settings import *  # noqa: E402, F403
 from study.site.settings import DATA_DIR, DATABASES  # noqa: E402

@@ -47,11 +47,11 @@ def retry(job: Job) -> None:
     )
 
 
-def relay(send: Callable[[int], object], *, urgent: bool) -> None:
-    """Call `send` with the id of each waiting job that has not been sent lately."""
+def relay(send: Callable[[int], object], *, urgent: bool, afresh: bool = False) -> None:
+    """Call `send` with the id of each waiting job that was not sent lately, or `afresh` of all."""
     now = timezone.now()
     due = Job.objects.filter(
-        Q(sent_at=None) | Q(sent_at__lt=now - SEND_AGAIN_AFTER),
+        Q(sent_at=None) | Q(sent_at__lt=now if afresh else now - SEND_AGAIN_AFTER),
         state=Job.State.QUEUED,
         urgent=urgent,
     )

@@ -1,8 +1,10 @@
 """Running a job, and taking up those whose worker died."""
 
+import errno
 import logging
 import time
 
+from django.db import OperationalError
 from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -39,6 +41,11 @@ def run(pk: int) -> None:
             outcome = {"state": Job.State.FAILED, "error": str(error)}
         except Exception as error:
             logger.exception("Job %s failed", pk)
+            if _may_pass(error) and job.attempts < MAX_ATTEMPTS:
+                row.update(
+                    state=Job.State.QUEUED, sent_at=timezone.now()
+                )  # waits, then starts over
+                return
             outcome = {
                 "state": Job.State.FAILED,
                 "error": f"{type(error).__name__}: {error}. The worker's log has the details.",
@@ -59,6 +66,10 @@ def requeue_interrupted() -> None:
                     "Check that the machine has enough memory, then try again.",
                 )
                 running.filter(pk=pk).update(state=Job.State.QUEUED, sent_at=None)
+
+
+def _may_pass(error: Exception) -> bool:
+    return isinstance(error, OperationalError) or getattr(error, "errno", None) == errno.ENOSPC
 
 
 def _reporter(pk: int) -> Progress:

@@ -5,12 +5,14 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
 from django.core.files import File
 from django.core.files.storage import default_storage
 
 from recommender.errors import SlantError
+from recommender.storage import names_in
 
 FOLDER = "uploads"
 
@@ -30,3 +32,10 @@ def local(name: str) -> Iterator[Path]:
         with default_storage.open(name) as stored, path.open("wb") as copy:
             shutil.copyfileobj(stored, copy)
         yield path
+
+
+def discard_before(cutoff: datetime) -> None:
+    for name in names_in(FOLDER):
+        if default_storage.get_modified_time(name) < cutoff:
+            default_storage.delete(name)
+            default_storage.delete(str(Path(name).parent))

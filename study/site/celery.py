@@ -4,17 +4,21 @@ import logging
 import os
 import threading
 import time
+from functools import partial
 from typing import Any
 
 from celery import Celery, bootsteps
 from django.conf import settings
 from django.db import connections
 
+from study.site.workers import LONG, URGENT
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "study.site.settings")
 logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.2
 RETRY_SECONDS = 2
+TIDY_SECONDS = 60
 
 app = Celery("slant")
 app.set_default()
@@ -26,7 +30,7 @@ app.conf.update(
     else {"polling_interval": POLL_SECONDS / 2},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    task_default_queue="slant.long",
+    task_default_queue=LONG,
     task_ignore_result=True,
     task_publish_retry=False,
     worker_prefetch_multiplier=1 if settings.BROKER_URL else 0,
@@ -49,24 +53,31 @@ class Relay(bootsteps.StartStopStep):
         threading.Thread(target=self.keep_relaying, daemon=True).start()
 
     def keep_relaying(self) -> None:
-        failing = False
+        from recommender.jobs import queue, running
+        from study.site import housekeeping
+
+        served = list(app.amqp.queues.consume_from)
+        # At the start and after a failure, what was sent before may have been lost.
+        afresh, trouble, tidy_at = True, "", 0.0
         while True:
             try:
-                for name in app.amqp.queues.consume_from:
-                    self.relay(name)
-                failing = False
+                running.requeue_interrupted()
+                for name in served:
+                    queue.relay(partial(_send, name), urgent=name == URGENT, afresh=afresh)
+                if LONG in served and time.monotonic() > tidy_at:
+                    tidy_at = time.monotonic() + TIDY_SECONDS
+                    housekeeping.tidy()
+                afresh, trouble = False, ""
             except Exception as error:
-                if not failing:
+                if str(error) != trouble:
                     logger.warning("Jobs will wait until this clears: %s", error)
-                failing = True
+                afresh, trouble = True, str(error)
                 connections.close_all()
-            time.sleep(RETRY_SECONDS if failing else POLL_SECONDS)
+            time.sleep(RETRY_SECONDS if afresh else POLL_SECONDS)
 
-    def relay(self, name: str) -> None:
-        from recommender.jobs import queue, running
 
-        running.requeue_interrupted()
-        queue.relay(lambda pk: run_job.apply_async([pk], queue=name), urgent=name == "slant.urgent")
+def _send(queue: str, pk: int) -> None:
+    run_job.apply_async([pk], queue=queue)
 
 
 app.steps["worker"].add(Relay)

@@ -4,10 +4,16 @@ import os
 from typing import Any
 
 import study.site.workers
+from study.site.logs import TokenlessFormatter
 
 threads = 4
 loglevel = "warning"
 control_socket_disable = True
+
+
+def on_starting(server: Any) -> None:
+    for handler in server.log.error_log.handlers:
+        handler.setFormatter(TokenlessFormatter(server.log.error_fmt, server.log.datefmt))
 
 
 def when_ready(server: Any) -> None:

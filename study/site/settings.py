@@ -7,6 +7,7 @@ import environ
 import platformdirs
 
 from recommender.errors import SlantError
+from study.site import logs
 from study.site.databases import connections_for
 from study.site.secrets import stored_secret
 
@@ -46,22 +47,38 @@ if PUBLIC_URL:
             f"SLANT_PUBLIC_URL is {PUBLIC_URL!r}. Give a scheme and a host without a path, "
             "such as https://study.example.org."
         )
+    PUBLIC_URL = f"{_public.scheme}://{_public.netloc.lower()}"
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    # A week: a study's address is often borrowed, and browsers preload none under a year.
+    SECURE_HSTS_SECONDS = 7 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 # A participant's token is in the address, so it must not reach another site.
 SECURE_REFERRER_POLICY = "same-origin"
 
 # Slant does not speak TLS, so an https address means that a proxy stands in front.
 PROXIES = _number("SLANT_PROXIES", int(PUBLIC_URL.startswith("https:")))
 ARRIVALS_PER_HOUR = _number("SLANT_ARRIVALS_PER_HOUR", 2000)
+MAX_REQUEST_MB = 1
+MAX_UPLOAD_MB = _number("SLANT_MAX_UPLOAD_MB", 2000)
+# An admin form can hold a whole catalog's aspects or posters.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 900
 
 DATABASES = connections_for(
     env.db_url("DATABASE_URL")
     if env.str("DATABASE_URL", "")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "slant.sqlite3"}
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "slant.sqlite3"},
+    pool_size=_number("SLANT_DATABASE_POOL", 0),
 )
 BROKER_URL = env.str("CELERY_BROKER_URL", "")
+if BROKER_URL and "://" not in BROKER_URL:
+    raise SlantError("CELERY_BROKER_URL has no scheme. Give one such as redis://localhost:6379/0.")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -77,11 +94,13 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "study.site.static.StaticFiles",
+    "study.site.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "study.site.middleware.size_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
@@ -112,10 +131,14 @@ TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [BASE_DIR / "static"]
-# Serving straight from the packages spares every installation a collectstatic step.
 WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 3600
 MEDIA_URL = "/media/"
 MEDIA_ROOT = DATA_DIR / "media"
+STORAGES = {
+    "default": {"BACKEND": "recommender.storage.DurableStorage"},
+    "staticfiles": {"BACKEND": "study.site.static.VersionedStorage"},
+}
 
 MOVIELENS_URL = (
     env.str("SLANT_MOVIELENS_URL", "") or "https://files.grouplens.org/datasets/movielens"
@@ -123,10 +146,4 @@ MOVIELENS_URL = (
 TMDB_URL = env.str("SLANT_TMDB_BASE_URL", "") or "https://api.themoviedb.org/3"
 TMDB_API_KEY = env.str("TMDB_API_KEY", "").strip()
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},
-}
+LOGGING = logs.LOGGING

@@ -12,6 +12,10 @@ urlpatterns = [
     path("s/<slug:slug>/", participation.enter, name="enter"),
     path("media/posters/<str:name>", serve_poster),
     path("healthz", views.health),
+    # The admin's "view on site" would hand any researcher any participant's token.
+    path("admin/r/<path:rest>", views.not_found),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(pattern_name="admin:index")),
 ]
+
+handler500 = views.server_error

@@ -1,6 +1,7 @@
 """Keeps a Celery worker alive for each queue. `python -m` on this module is one such worker."""
 
 import os
+import resource
 import signal
 import sys
 import threading
@@ -8,9 +9,12 @@ import time
 import warnings
 from contextlib import suppress
 
+URGENT, LONG = "slant.urgent", "slant.long"
 # Participants' pages come first, then the jobs that a participant is waiting for.
-NICENESS = {"slant.urgent": 5, "slant.long": 15}
+NICENESS = {URGENT: 5, LONG: 15}
 RESTART_SECONDS = 1
+# Python keeps much of the memory that a large job took, so the worker then makes way for a new one.
+RETIRE_ABOVE_BYTES = 500 * 10**6
 
 
 def start() -> None:
@@ -32,7 +36,13 @@ def _keep_alive(queue: str) -> None:
 def _end_with(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.2)
-    os.kill(os.getpid(), signal.SIGKILL)
+    os.killpg(os.getpid(), signal.SIGKILL)
+
+
+def _retire_if_large(*outcome: object) -> None:
+    unit = 1 if sys.platform == "darwin" else 1024
+    if resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit > RETIRE_ABOVE_BYTES:
+        os._exit(0)
 
 
 def _work(queue: str, parent: int) -> None:
@@ -41,8 +51,10 @@ def _work(queue: str, parent: int) -> None:
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     # Whom to run as was decided for the server as a whole.
     warnings.filterwarnings("ignore", "You're running the worker with superuser")
-    from study.site.celery import app
+    from study.site.celery import app, run_job
 
+    if queue == LONG:
+        run_job.after_return = _retire_if_large
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", "--pool=solo", f"--queues={queue}", *alone])
 

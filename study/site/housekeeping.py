@@ -1,0 +1,22 @@
+"""What a worker clears away every minute."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from recommender.jobs import uploads
+from recommender.jobs.models import Job
+from study.site import throttle
+
+KEEP = timedelta(days=7)
+
+
+def tidy() -> None:
+    throttle.forget_expired()
+    cutoff = timezone.now() - KEEP
+    # There is one urgent job for each participant, and nobody looks them up.
+    stale = Job.objects.filter(urgent=True, finished_at__lt=cutoff)
+    if stale.exists():
+        stale.delete()
+    if not Job.objects.filter(finished_at=None).exists():
+        uploads.discard_before(cutoff)

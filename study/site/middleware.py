@@ -1,0 +1,40 @@
+"""What every request passes through. Participants' pages pay for it, so it stays light."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+
+
+def content_security_policy(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def size_limit(get_response: Handler) -> Handler:
+    """Refuse a large request before it is read. Only a logged-in researcher may send one."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        length = request.META.get("CONTENT_LENGTH", "")
+        if length.isdecimal() and int(length) > settings.MAX_REQUEST_MB * 10**6:
+            researcher = request.path.startswith("/admin/") and request.user.is_staff
+            limit = settings.MAX_UPLOAD_MB if researcher else settings.MAX_REQUEST_MB
+            if int(length) > limit * 10**6:
+                return render(
+                    request, "413.html", {"limit": limit, "upload": researcher}, status=413
+                )
+        return get_response(request)
+
+    return middleware
