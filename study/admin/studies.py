@@ -5,10 +5,11 @@ from django.core.exceptions import ValidationError
 from django.db.models import Count, Q, QuerySet, URLField
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from recommender.admin.pages import AdminWithPages
+from study.admin.definition import import_page
 from study.admin.fieldwork import site_address
 from study.launch.drafts import create_study
 from study.launch.slots import store_slots
@@ -91,6 +92,10 @@ class StudyAdmin(AdminWithPages):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
         included = Count("participants", filter=Q(participants__included=True))
         return Study.objects.visible_to(request.user).annotate(included_count=included)
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(import_page)
+        return [path("import/", view, name="study_study_import"), *super().get_urls()]
 
     def get_fieldsets(self, request: HttpRequest, obj: Study | None = None) -> Any:
         return self.fieldsets if obj else [(None, {"fields": [*BASICS, "attention_checks"]})]

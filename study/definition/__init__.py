@@ -1,0 +1,1 @@
+"""A study's whole definition as one file, so that another lab can replicate it."""

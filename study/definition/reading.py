@@ -1,0 +1,155 @@
+"""Importing a definition gives a draft on a catalog of its own, to check and open as any other."""
+
+import io
+import json
+import zlib
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeVar
+from zipfile import BadZipFile, ZipFile
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.db.models import Model
+
+from explanations.fluent.mixes import MIXES
+from explanations.materials import ItemMaterials
+from explanations.models import Aspect, FluentText
+from recommender import storage
+from recommender.algorithms.ensemble import Ensemble
+from recommender.algorithms.ratings import Ratings
+from recommender.catalogs import store_catalog
+from recommender.errors import SlantError
+from recommender.models import Catalog, Item
+from recommender.posters import store_poster
+from recommender.sources.images import poster_jpeg
+from study.definition.writing import DOCUMENT, FORMAT, SETTINGS
+from study.launch.drafts import create_study
+from study.models import Question, Study
+
+MAX_UNPACKED_BYTES = 2 * 10**9
+MAX_DOCUMENT_BYTES = 100 * 10**6
+CATALOG_TEXTS = ("noun", "noun_plural", "verb", "id_scheme", "credit", "attribution")
+M = TypeVar("M", bound=Model)
+
+
+def import_definition(path: Path, slug: str = "") -> Study:
+    try:
+        with ZipFile(path) as archive:
+            return _import(archive, slug)
+    except ValidationError as error:
+        raise SlantError(f"{path.name} has an invalid value: {error}. Export it again.") from error
+    except (
+        *(BadZipFile, zlib.error, IntegrityError, RecursionError),
+        *(LookupError, TypeError, ValueError, AttributeError),
+    ) as error:
+        raise SlantError(
+            f"{path.name} is not a whole study definition ({error}). "
+            "Use the zip from export_study or a study's Definition button, unchanged."
+        ) from error
+
+
+def _import(archive: ZipFile, slug: str) -> Study:
+    _check_size(archive)
+    document = json.loads(archive.read(DOCUMENT))
+    if document["format"] > FORMAT:
+        raise SlantError("This definition is from a later Slant. Upgrade Slant to import it.")
+    content = document["materials"]
+    given = {**document["settings"], **content["design"], **content["wording"]}
+    fields = {n: given[n] for n in (*SETTINGS, *Study.DESIGN, *Study.WORDING) if n in given}
+    study = Study(**fields | {"slug": slug or given["slug"], "title": content["title"]})
+    if Study.objects.filter(slug=study.slug).exists():
+        raise SlantError(
+            f"There is a study named {study.slug!r} already. Give this one a new slug."
+        )
+
+    study.catalog = catalog = _catalog(archive, content["catalog"], study.slug)
+    materials = [_item(archive, item, catalog.noun) for item in content["items"]]
+    _check_model(catalog, {each.item.key for each in materials})
+    questions = [_question(each, position) for position, each in enumerate(content["questions"], 1)]
+    with transaction.atomic():
+        store_catalog(catalog, [each.item for each in materials])
+        Aspect.objects.bulk_create(a for m in materials for a in m.positives + m.negatives)
+        FluentText.objects.bulk_create(t for m in materials for t in m.stored_texts.values())
+        study.catalog = catalog  # again, now that it has a key
+        return create_study(study, questions)
+
+
+def _check_size(archive: ZipFile) -> None:
+    unpacked = sum(member.file_size for member in archive.infolist())
+    if unpacked > MAX_UNPACKED_BYTES or archive.getinfo(DOCUMENT).file_size > MAX_DOCUMENT_BYTES:
+        raise SlantError(
+            f"A definition may unpack to {MAX_UNPACKED_BYTES // 10**9} GB, of which "
+            f"{MAX_DOCUMENT_BYTES // 10**6} MB for {DOCUMENT}. This one is larger."
+        )
+
+
+def _catalog(archive: ZipFile, frozen: dict[str, Any], slug: str) -> Catalog:
+    names = (f"{slug[:45]}-{number}" if number > 1 else slug for number in count(1))
+    name = next(name for name in names if not Catalog.objects.filter(name=name).exists())
+    catalog = _valid(Catalog(name=name, **{key: frozen[key] for key in CATALOG_TEXTS}))
+    for field, folder, kind in (
+        ("model_file", "models", Ensemble),
+        ("ratings_file", "ratings", Ratings),
+    ):
+        if frozen[field]:
+            data = archive.read(frozen[field])
+            with ZipFile(io.BytesIO(data)) as arrays:
+                if sum(member.file_size for member in arrays.infolist()) > MAX_UNPACKED_BYTES:
+                    raise SlantError(f"The definition's {folder} file is too large to unpack.")
+            kind.from_bytes(data)
+            setattr(catalog, field, storage.store(folder, data, ".npz"))
+    return catalog
+
+
+def _check_model(catalog: Catalog, keys: set[str]) -> None:
+    if catalog.model_file:
+        fitted = Ensemble.from_bytes(storage.load(catalog.model_file)).items
+        if unknown := keys - set(fitted):
+            raise ValueError(f"its model lacks item {min(unknown)}")
+
+
+def _item(archive: ZipFile, frozen: dict[str, Any], noun: str) -> ItemMaterials:
+    names = ("key", "title", "year", "synopsis", "synopsis_source")
+    item = _valid(Item(rating_count=frozen["ratings"], **{name: frozen[name] for name in names}))
+    if frozen["poster"]:
+        with archive.open(frozen["poster"]) as image:
+            item.poster = store_poster(poster_jpeg(image, f"The poster of {item}"))
+    materials = ItemMaterials(item, noun)
+    for aspect in frozen["aspects"]:
+        side = materials.positives if aspect["positive"] else materials.negatives
+        sentiment = Aspect.Sentiment.POSITIVE if aspect["positive"] else Aspect.Sentiment.NEGATIVE
+        fields = {name: aspect[name] for name in ("text", "link", "source")}
+        fields |= {"sentiment": sentiment, "rank": len(side) + 1, "status": Aspect.Status.APPROVED}
+        side.append(_valid(Aspect(item=item, **fields)))
+    # Opening checks every text against its aspects, so a bad one cannot slip in this way.
+    for mix in MIXES:
+        if text := frozen["texts"].get(mix.key):
+            materials.stored_texts[mix.key] = _valid(
+                FluentText(
+                    item=item,
+                    positives=mix.positives,
+                    negatives=mix.negatives,
+                    aspect_order=mix.order,
+                    basis=materials.basis(mix),
+                    text=text["text"],
+                    writer=text["writer"],
+                    model_version=text.get("model_version", ""),
+                )
+            )
+    return materials
+
+
+def _question(frozen: dict[str, Any], position: int) -> Question:
+    question = Question(position=position, **{n: frozen[n] for n in ("key", "kind", "text")})
+    question.options = "\n".join(frozen.get("ends", frozen["options"]))
+    if question.kind == Question.Kind.SCALE:
+        question.points = len(frozen["options"])
+    return _valid(question)
+
+
+def _valid(row: M) -> M:
+    skipped = [field.name for field in row._meta.fields if field.is_relation or not field.editable]
+    row.clean_fields(exclude=skipped)
+    row.clean()
+    return row

@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from recommender.management.base import SlantCommand
+from recommender.sources.output import atomic_path
+from study.definition.writing import write_definition
+from study.launch.drafts import find_study
+
+
+class Command(SlantCommand):
+    help = "Write a study's whole definition, without any answers, to one zip."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug")
+        parser.add_argument("--output", type=Path, required=True, metavar="FILE")
+        parser.add_argument(
+            "--with-ratings",
+            action="store_true",
+            help="add the training ratings, if their terms let you pass them on",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        study = find_study(options["slug"])
+        with atomic_path(options["output"]) as path, path.open("wb") as file:
+            write_definition(study, file, options["with_ratings"])
+        self.note(f"Wrote {options['output']}.")

@@ -1,0 +1,18 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from recommender.management.base import SlantCommand
+from study.definition.reading import import_definition
+
+
+class Command(SlantCommand):
+    help = "Make a draft study, and its catalog, from a file that export_study wrote."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--slug", default="", help="default: the original's")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        study = import_definition(options["file"], options["slug"])
+        self.note(f"Created the draft {study.slug}, on the new catalog {study.catalog.name}.")
