@@ -1,6 +1,16 @@
 from django.contrib import admin
 
-from study.admin import export, fieldwork, launch, login, participants, results, simulation, studies
+from study.admin import (
+    export,
+    fieldwork,
+    launch,
+    login,
+    participants,
+    results,
+    simulation,
+    studies,
+    tokens,
+)
 
 __all__ = [
     "export",
@@ -11,6 +21,7 @@ __all__ = [
     "results",
     "simulation",
     "studies",
+    "tokens",
 ]
 
 admin.site.site_header = admin.site.site_title = "Slant"

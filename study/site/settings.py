@@ -91,6 +91,9 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.messages",
     "django.contrib.staticfiles",
+    # Not rest_framework itself, whose template tags would load all of it into every worker.
+    "rest_framework.authtoken",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -145,5 +148,31 @@ MOVIELENS_URL = (
 )
 TMDB_URL = env.str("SLANT_TMDB_BASE_URL", "") or "https://api.themoviedb.org/3"
 TMDB_API_KEY = env.str("TMDB_API_KEY", "").strip()
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_PARSER_CLASSES": ["study.api.parsing.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_METADATA_CLASS": None,
+    "EXCEPTION_HANDLER": "study.api.errors.as_response",
+    "URL_FORMAT_OVERRIDE": None,  # the export has a format of its own
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Slant API",
+    "DESCRIPTION": "Researchers read their studies. A participant's client takes part in one.",
+    "VERSION": "1",
+    "SERVE_URLCONF": "study.api.urls",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "POSTPROCESSING_HOOKS": [],  # each list of values stays beside its field
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "SORT_OPERATIONS": False,
+}
+# A lab's own front end, served from somewhere else.
+CORS_URLS_REGEX = "^/api/"
+CORS_ALLOWED_ORIGINS = [each.strip(" /") for each in env.list("SLANT_API_ORIGINS", default=[])]
+if CORS_ALLOWED_ORIGINS:
+    MIDDLEWARE.insert(0, "corsheaders.middleware.CorsMiddleware")
 
 LOGGING = logs.LOGGING

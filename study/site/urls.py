@@ -1,8 +1,9 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import path, re_path
 from django.views.generic import RedirectView
 
 from recommender.posters import serve_poster
+from study.api import gateway
 from study.participation import views as participation
 from study.site import views
 
@@ -12,6 +13,7 @@ urlpatterns = [
     path("s/<slug:slug>/", participation.enter, name="enter"),
     path("media/posters/<str:name>", serve_poster),
     path("healthz", views.health),
+    re_path(r"^api/", gateway.dispatch),
     # The admin's "view on site" would hand any researcher any participant's token.
     path("admin/r/<path:rest>", views.not_found),
     path("admin/", admin.site.urls),

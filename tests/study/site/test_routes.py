@@ -12,6 +12,7 @@ from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
 
 from recommender.jobs.models import Job
+from study.api import gateway
 from study.models import Participant
 from study.site.researchers import researchers
 from tests.study.participation.test_entry import IDS
@@ -19,7 +20,7 @@ from tests.walker import Walker
 
 SLUG = "private-study"
 # A route is closed unless it is listed here.
-PUBLIC = re.compile(r"/(healthz|admin/login/|(p|s|media)/.*)?")
+PUBLIC = re.compile(r"/(healthz|admin/login/|(p|s|media)/.*|api/(v1/(docs/|schema/|.*/enter/)?)?)?")
 PRIVATE_MODELS = re.compile(r"/admin/(study/\w+|recommender/job|auth/\w+)/\d+/")
 
 
@@ -43,7 +44,8 @@ class Site:
         study.members.add(self.owner)
         self.person = Walker(study, **IDS).finish().person
         Job.objects.create(title=f"Export {SLUG}", user=self.owner, state="failed")
-        self.urls = sorted({self.fill(each) for each in templates(get_resolver().url_patterns)})
+        patterns = get_resolver().url_patterns + get_resolver(gateway.URLCONF).url_patterns
+        self.urls = sorted({self.fill(each) for each in templates(patterns)})
 
     def fill(self, template):
         known = {

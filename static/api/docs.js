@@ -1,0 +1,1 @@
+SwaggerUIBundle({ url: "../schema/", dom_id: "#docs", deepLinking: true, validatorUrl: null });

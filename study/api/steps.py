@@ -1,0 +1,115 @@
+"""The shapes of a participant's requests and replies.
+
+A step's content is the flow's own, and is sent as it comes. These classes only describe it.
+"""
+
+from typing import Any
+
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DictField,
+    IntegerField,
+    ListField,
+    Serializer,
+)
+
+from study.participation import flow
+
+
+def _sometimes(field: type, help_text: str, **options: Any) -> Any:
+    return field(required=False, help_text=help_text, **options)
+
+
+def _form(help_text: str) -> DictField:
+    text = CharField(allow_blank=True, trim_whitespace=False)
+    return DictField(child=text, default=dict, help_text=help_text)
+
+
+class ArrivalSerializer(Serializer):
+    parameters = _form("What the study's link would carry, such as PROLIFIC_PID and SESSION_ID.")
+
+
+class AdmissionSerializer(Serializer):
+    token = CharField(help_text="Send it as `Authorization: Bearer TOKEN`, and keep it private.")
+    participant = CharField(help_text="Their public id, as in exports.")
+    step = CharField(help_text="Their current step.")
+
+
+class AnswersSerializer(Serializer):
+    answers = _form(
+        "The fields of the page's form. consent: `consent`, yes or no. rating and correction: "
+        "`item-ITEM` for each item, and `check` if there is one, each with an option's value. "
+        "choice: `choice`, an item. questionnaire: `question-KEY`, each optional. withdrawal: "
+        "`withdraw`, yes. rating and choice also take `browser_ms` and `hidden_ms`."
+    )
+
+
+class ItemSerializer(Serializer):
+    item = CharField()
+    title = CharField()
+    year = IntegerField(allow_null=True)
+    poster = CharField(help_text="An address, or empty.")
+
+
+class AspectSerializer(Serializer):
+    text = CharField()
+    positive = BooleanField(help_text="Thumb up or down.")
+
+
+class CardSerializer(ItemSerializer):
+    synopsis = CharField()
+    aspects = AspectSerializer(many=True, help_text="A list to show in this order, or empty.")
+    text = CharField(help_text="An explanation in sentences, or empty.")
+
+
+class QuestionSerializer(Serializer):
+    key = CharField()
+    kind = CharField()
+    text = CharField()
+    options = ListField(child=CharField(), help_text="Empty for free text.")
+    ends = _sometimes(ListField, "The labels of a scale's two ends.", child=CharField())
+
+
+class HeadingSerializer(Serializer):
+    title = CharField()
+    contact = CharField()
+    language = CharField()
+    rehearsal = BooleanField()
+    noun = CharField(help_text="What an item is called, such as film.")
+    noun_plural = CharField()
+    verb = CharField(help_text="Such as seen.")
+    attribution = CharField(help_text="A credit to show with synopses and posters, or empty.")
+
+
+class StepSerializer(Serializer):
+    step = CharField(help_text="Its name, such as choice-3. Answer it at steps/STEP/.")
+    stage = ChoiceField(list(flow.STAGES), help_text="Decides which other keys are present.")
+    percent = IntegerField(help_text="How much of the study is done.")
+    other_steps = ListField(
+        child=CharField(), help_text="Also open now: a correction of the last page, or withdrawal."
+    )
+    study = HeadingSerializer()
+    text = _sometimes(CharField, "The consent, instructions or scenario, as sanitised HTML.")
+    minutes = _sometimes(IntegerField, "consent: the expected length.")
+    checks = _sometimes(BooleanField, "instructions: whether to warn of attention checks.")
+    sittings = _sometimes(IntegerField, "instructions: 2 if the choices come on another day.")
+    page = _sometimes(IntegerField, "The page of this stage, from 1.")
+    pages = _sometimes(IntegerField, "Null in a quick stage 1.", allow_null=True)
+    usual_pages = _sometimes(IntegerField, "A quick stage 1's usual length.")
+    items = _sometimes(ItemSerializer, "rating: what to ask about.", many=True)
+    options = _sometimes(ListField, "rating: value and label.", child=ListField(child=CharField()))
+    check = _sometimes(CharField, "rating: an attention check, to show as one more row.")
+    answers = _sometimes(DictField, "correction: what is stored.", child=CharField())
+    revision = _sometimes(IntegerField, "correction: send it back, so that a stale one is refused.")
+    cards = _sometimes(CardSerializer, "choice: in the order to show them.", many=True)
+    questions = _sometimes(QuestionSerializer, "questionnaire: all are optional.", many=True)
+    max_characters = _sometimes(IntegerField, "questionnaire: the limit on free text.")
+    finished = _sometimes(BooleanField, "withdrawal: whether they had finished.")
+    ending = _sometimes(CharField, "end and waiting: which code this is.")
+    code = _sometimes(CharField, "end and waiting: the code for the recruitment platform.")
+    return_url = _sometimes(CharField, "end and waiting: a link back to the platform, or empty.")
+    withdrawn = _sometimes(BooleanField, "end: whether their answers were erased.")
+    debrief = _sometimes(CharField, "end: sanitised HTML, which the client must show.")
+    model_written = _sometimes(BooleanField, "end: say that a language model wrote the aspects.")
