@@ -134,5 +134,9 @@ def test_correcting_the_page_that_froze_the_ranking_ranks_again(correction, top)
     # The third page brings the first like and completes the top twelve.
     pool = [*POOL[2:12], "0", "1", *POOL[12:]]
     policy = QuickPolicy(InOrder(), pool, pool, settings=QuickSettings(opening_pages=2, depth=12))
-    _, offer = take_part(policy, {"0": "liked", "100": "liked"}, after_page=correct)
+    taste = {"0": "liked", "100": "liked"} | dict.fromkeys(POOL[101:121], "neutral")
+    pages, offer = take_part(policy, taste, after_page=correct)
+    answers = {item: answer for page in pages for item, answer in page.answers.items()}
     assert bucket(offer, "A")[0] == (1, top)
+    assert {answers.get(item) for triple in offer.triples for _, item in triple} == {"unseen"}
+    assert any("liked" in page.answers.values() for page in pages if not page.after_freeze)
