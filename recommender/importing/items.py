@@ -1,5 +1,6 @@
 """Items and their details, from a table."""
 
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -76,4 +77,4 @@ def _values(item: Item, details: dict[str, Any], joined: bool) -> dict[str, Any]
 
 
 def _lines(value: Any) -> list[str]:
-    return str("" if value is None else value).strip().splitlines()
+    return unicodedata.normalize("NFC", str("" if value is None else value)).strip().splitlines()

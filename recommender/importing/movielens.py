@@ -12,6 +12,7 @@ from recommender.catalogs import fit, load_ratings, require_valid_name, store_ca
 from recommender.errors import SlantError
 from recommender.models import Catalog, Item
 from recommender.progress import Progress, silent
+from recommender.sources.ids import KnownIds
 from recommender.sources.movielens import films as film_files
 from recommender.sources.movielens.download import NAMES, download
 from recommender.sources.movielens.editions import Edition, open_edition
@@ -99,12 +100,9 @@ def _sample(
     reviews = None
     admission = f"{rule.min_ratings:,} ratings"
     if review_counts:
-        reviews = film_files.read_review_counts(review_counts, edition.layout.id_scheme)
+        known = KnownIds(film.id for film in films.values())
+        reviews = film_files.read_review_counts(review_counts, edition.layout.id_scheme, known)
         admission += f" and {rule.min_reviews:,} reviews"
-        if not any(film.id in reviews for film in films.values()):
-            raise SlantError(
-                f"No row of {review_counts.name} is about a MovieLens film. Check its ids."
-            )
     rows = read_ratings(edition, progress)
 
     progress("Sampling the pool", 0, 1)

@@ -64,12 +64,8 @@ def import_tmdb(
 
 def _link(catalog: Catalog, path: Path) -> None:
     changes = Changes(catalog)
-    known = KnownIds(changes.items)
-    links = read_links(path, catalog.id_scheme)
-    found = {key: number for given, number in links.items() if (key := known.find(given))}
-    if not found:
-        raise known.none_found(path.name)
-    for key, number in found.items():
+    links = KnownIds(changes.items).among(read_links(path, catalog.id_scheme), path.name)
+    for key, number in links.items():
         changes.set_item(key, tmdb_id=number)
     changes.save()
 

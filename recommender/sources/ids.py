@@ -15,6 +15,7 @@ CUSTOM = "custom"
 _KINDS = ("book", "recipe", "film", "game", "song", "album", "product")
 _ALIASES = ("item_id", "movieId")
 _NAMED_IDS = tuple(f"{kind}_id" for kind in _KINDS)
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[. '’]\d{3})+")
 _CODES = ("isbn", "asin", "sku")
 
 
@@ -48,16 +49,23 @@ def require_scheme(table: Table, scheme: str) -> None:
 
 
 class KnownIds:
-    """Finds an item by its id, even where a spreadsheet has dropped the id's leading zeros."""
+    """Finds an item by its id, even where a spreadsheet dropped its zeros or grouped its digits."""
 
     def __init__(self, keys: Iterable[str]) -> None:
         self._keys = dict.fromkeys(keys)
-        numbers = {key: key.lstrip("0") for key in self._keys if key.isdecimal()}
+        numbers = {key: number for key in self._keys if (number := _number(key)).isdecimal()}
         uses = Counter(numbers.values())
         self._by_number = {number: key for key, number in numbers.items() if uses[number] == 1}
 
     def find(self, text: str) -> str | None:
-        return text if text in self._keys else self._by_number.get(text.lstrip("0"))
+        return text if text in self._keys else self._by_number.get(_number(text))
+
+    def among(self, numbers: Mapping[str, int], name: str) -> dict[str, int]:
+        """The entries of the file `name` that are about these items, of which there must be one."""
+        found = {key: number for text, number in numbers.items() if (key := self.find(text))}
+        if not found:
+            raise self.none_found(name)
+        return found
 
     def none_found(self, name: str) -> SlantError:
         examples = ", ".join(map(repr, list(self._keys)[:3]))
@@ -65,3 +73,7 @@ class KnownIds:
             f"Nothing in {name} is about an item of the catalog, whose ids look like {examples}. "
             "Check that it is the right file, and that it uses the same ids."
         )
+
+
+def _number(key: str) -> str:
+    return re.sub(r"\D", "", key) if _GROUPED.fullmatch(key) else key.lstrip("0")

@@ -1,6 +1,7 @@
 """A researcher's table of items, or of some of their details."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,7 +26,7 @@ _OTHER_NAMES = {
     "synopsis": ["description", "overview", "summary", "plot", "blurb"],
     "poster": ["cover", "image"],
 }
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "-", "?", "\\n"}
+_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 _DATE = re.compile(r"(\d{4})[-/.]\d\d?(?:[-/.]\d\d?.*)?|\d\d?[-/.]\d\d?[-/.](\d{4})")
 
 
@@ -48,7 +49,13 @@ def listed_item(key: str, row: Row) -> ListedItem:
             raise row.error(f"{column} is over {limit:,} characters long. Shorten it.")
     if not key.isprintable():
         raise row.error(f"the id {excerpt(key)} holds a line break or hidden character. Retype it.")
-    details: dict[str, Any] = {column: row[column] for column in LENGTHS if row[column]}
+    if _ERROR.fullmatch(key):
+        raise row.error(f"the id is {key}, which is a spreadsheet's error. Correct its formula.")
+    details: dict[str, Any] = {
+        column: unicodedata.normalize("NFC", row[column])
+        for column in LENGTHS
+        if not row.lacks(column) or (column == "title" and row[column].isalpha())
+    }
     if (year := _year(row)) is not None:
         details["year"] = year
     return ListedItem(key, row, details)
@@ -76,7 +83,7 @@ def genre_list(text: str) -> str:
 
 
 def _year(row: Row) -> int | None:
-    if row["year"].lower() in _MISSING:
+    if row.lacks("year") or row["year"].lower() in ("none", "unknown", "-", "?"):
         return None
     date = _DATE.fullmatch(row["year"])
     year = int(date[1] or date[2]) if date else row.integer("year")

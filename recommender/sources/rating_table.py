@@ -40,7 +40,7 @@ def read_rating_table(
     for count, row in enumerate(table):
         if count % 100_000 == 0:
             progress("Reading the ratings", count, 0)
-        if not row["rating"]:
+        if row.lacks("rating"):
             blank += 1
         elif (key := known.find(row.identifier("item"))) is None:
             outside += 1

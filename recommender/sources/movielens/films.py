@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from recommender.errors import SlantError
-from recommender.sources.ids import read_by_item, require_scheme
+from recommender.sources.ids import KnownIds, read_by_item, require_scheme
 from recommender.sources.movielens.editions import COLONS, TABLES, Edition
 from recommender.sources.pool import Film
 from recommender.sources.tables.encoding import encoding_of
@@ -52,8 +52,9 @@ def most_rated_namesakes(films: dict[int, Film], counts: dict[int, int]) -> list
     return list(chosen.values())
 
 
-def read_review_counts(path: Path, id_scheme: str) -> dict[str, int]:
-    return _numbers_by_item(path, "n_reviews", id_scheme, "reviews", "review_count", "count")
+def read_review_counts(path: Path, id_scheme: str, known: KnownIds) -> dict[str, int]:
+    counts = _numbers_by_item(path, "n_reviews", id_scheme, "reviews", "review_count", "count")
+    return known.among(counts, path.name)
 
 
 def read_links(path: Path, id_scheme: str) -> dict[str, int]:
@@ -66,7 +67,7 @@ def _numbers_by_item(path: Path, column: str, id_scheme: str, *others: str) -> d
     require_scheme(table, id_scheme)
     found: dict[str, tuple[int, int]] = {}
     for row in table:
-        if row[column].lower() in ("", "na", "nan"):
+        if row.lacks(column):
             continue
         key, number = row.identifier("item"), row.integer(column)
         if not 0 <= number <= MAX_ID:

@@ -20,8 +20,10 @@ _TRUE = "true t yes y 1 1.0 1,0 wahr vrai verdadero verdadeiro vero waar sant pr
 _FALSE = "false f no n 0 0.0 0,0 falsch faux falso onwaar falskt fałsz ложь"
 _BOOLEANS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
 _WHOLE_ID = re.compile(r"(\d+)[.,]00?")
-_GROUPED_ID = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+")
+_GROUPED_ID = re.compile(r"[1-9]\d{0,2}(?:[,\xa0\u202f]\d{3})+")
 _SCIENTIFIC_ID = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+(\d{1,3})")
+# What R, pandas, databases and a spreadsheet's failed lookup write for no value.
+_NO_VALUE = {"", "na", "n/a", "#n/a", "#nv", "nan", "null", "\\n"}
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 
@@ -42,6 +44,10 @@ class Row:
             return ""
         text = self._cells[position].strip()
         return unguard(text).strip() if "'" in text else text
+
+    def lacks(self, column: str) -> bool:
+        """Whether the cell is empty, or says that it is."""
+        return self[column].lower() in _NO_VALUE
 
     def error(self, message: str) -> SlantError:
         return row_error(self._table.name, self.number, self.line, message)
@@ -94,7 +100,7 @@ class Row:
         if not text:
             raise self._expected(column, "an id")
         if _GROUPED_ID.fullmatch(text):
-            return text.replace(",", "")
+            return re.sub(r"\D", "", text)
         if scientific := _SCIENTIFIC_ID.fullmatch(text):
             digits, length = scientific[1] + (scientific[2] or ""), int(scientific[3]) + 1
             if len(digits) >= length and not digits[length:].strip("0"):

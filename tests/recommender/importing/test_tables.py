@@ -71,6 +71,7 @@ def test_a_spreadsheets_files_give_the_same_catalog(notes, command, tmp_path, wr
     ("items", "ratings", "options", "message"),
     [
         (ITEMS + "2,Dune II,1969,\n", RATINGS, [], "items.csv, row 5: item '2' is also in row 3"),
+        (ITEMS + "#REF!,Ulysses,,\n", RATINGS, [], "row 5: the id is #REF!"),
         (ITEMS + "4,,1999,\n", RATINGS, [], "items.csv, row 5: title is empty"),
         (ITEMS + '4,Ulysses,1922,"A day in', RATINGS, [], "items.csv, row 5: .* cut short"),
         (ITEMS + "4,Ulysses,soon,\n", RATINGS, [], "items.csv, row 5: year is 'soon'"),
@@ -107,6 +108,15 @@ def test_a_scale_is_stated_as_people_write_it():
     }
     assert parse_scale("-10-10") == (-10, 10)
     assert parse_scale("0,5-5") == (0.5, 5)
+
+
+def test_grouped_ids_and_words_for_no_value_are_understood(notes, command):
+    items = "item;title;synopsis\n1\xa0200;Null;#N/A\n1300;E\u0301mile;NA\n"
+    notes(*command(items, "user;item;rating\na;1.200;5\na;1 300;4\nb;1200;NA\n"))
+    assert details("title", "synopsis", "rating_count") == {
+        "1200": ("Null", "", 1),
+        "1300": ("Émile", "", 1),
+    }
 
 
 def test_the_later_of_two_ratings_can_count(notes, command):
