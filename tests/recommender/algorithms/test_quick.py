@@ -134,7 +134,8 @@ def test_correcting_the_page_that_froze_the_ranking_ranks_again(correction, top)
     # The third page brings the first like and completes the top twelve.
     pool = [*POOL[2:12], "0", "1", *POOL[12:]]
     policy = QuickPolicy(InOrder(), pool, pool, settings=QuickSettings(opening_pages=2, depth=12))
-    taste = {"0": "liked", "100": "liked"} | dict.fromkeys(POOL[101:121], "neutral")
+    # With the ranking reversed, the twelfth of A is the last to be found.
+    taste = dict.fromkeys(["0", *POOL[90:111]], "liked")
     pages, offer = take_part(policy, taste, after_page=correct)
     answers = {item: answer for page in pages for item, answer in page.answers.items()}
     assert bucket(offer, "A")[0] == (1, top)
