@@ -19,7 +19,7 @@ from study.quality.rules import describe
 def launch(request: HttpRequest, study: Study) -> HttpResponseBase:
     if request.method == "POST":
         open_study(study, request.user)
-        messages.success(request, f"{study.slug} is open.")
+        messages.success(request, "The study is open.")
         return back_to(study)
     materials = materials_for(study) if study.snapshot_id else Materials(freeze(study).content)
     context = {
@@ -46,7 +46,7 @@ def pause(request: HttpRequest, study: Study) -> HttpResponseBase:
 @require_POST
 def resume(request: HttpRequest, study: Study) -> HttpResponseBase:
     change_status(study, Event.Kind.RESUMED, request.user)
-    messages.success(request, f"{study.slug} is open again.")
+    messages.success(request, "The study is open again.")
     return back_to(study)
 
 
@@ -55,7 +55,7 @@ def close(request: HttpRequest, study: Study) -> HttpResponseBase:
     if request.method != "POST":
         return render_page(request, study, "close", "Close the study", {})
     change_status(study, Event.Kind.CLOSED, request.user)
-    messages.success(request, f"{study.slug} is closed.")
+    messages.success(request, "The study is closed.")
     return back_to(study)
 
 

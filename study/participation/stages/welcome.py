@@ -12,5 +12,6 @@ def show(visit: Visit) -> dict[str, Any]:
 
 
 def answer(visit: Visit, answers: Answers) -> None:
-    visit.advance(Participant.Stage.CHOICE, 1)
+    # From here on, stopping no longer ends in the first sitting's code.
+    visit.advance(Participant.Stage.CHOICE, 1, ending="")
     claims.renew(visit.participant, visit.now)
