@@ -1,52 +1,66 @@
-"""Time the analysis, and measure the effect that the simulated choosers have on average.
+"""Time the analysis page, from request to last byte, and the power analysis.
 
-python benchmarks/analysis.py
+    SLANT_DATA_DIR=DIR python -m benchmarks.analysis [PARTICIPANTS ...]
+
+It fills a rehearsal of each size first, and keeps them for the next run. The first request is a
+fresh worker's only if that run had nothing to fill.
 """
 
 import os
-import timeit
+import sys
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import django
-import numpy as np
 
-from study.analysis.choices import Choice, ChoiceArrays
-from study.analysis.chooser import Chooser, Effects
-from study.analysis.model import fit_model
-from study.analysis.results import analyze
-from study.design.plans import balanced_plan
-from study.reporting.page import standalone_html
-
-SEED = 1
+from benchmarks.populate import populate
 
 
-def simulate(participants: int, rng: np.random.Generator) -> list[Choice]:
-    choices = []
-    for slot in range(participants):
-        chooser = Chooser(Effects(), rng)
-        for trial in balanced_plan(SEED, slot):
-            shown = trial.condition, trial.biased_bucket
-            chosen = chooser.choose(*shown)
-            choices.append(Choice(str(slot), *shown, chosen, screen_order=trial.screen_order))
-    return choices
+def timed(work: Callable[[], Any]) -> tuple[float, float]:
+    """Seconds of processor time, and by the clock."""
+    processor, clock = time.process_time(), time.perf_counter()
+    work()
+    return time.process_time() - processor, time.perf_counter() - clock
+
+
+def show(label: str, seconds: tuple[float, float]) -> None:
+    print(f"{label}: {seconds[0]:.2f} s of processor time, {seconds[1]:.2f} s by the clock")
 
 
 def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"  # a throwaway data folder
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "study.site.settings")
     django.setup()
-    rng = np.random.default_rng(SEED)
+    from django.contrib.auth.models import User
+    from django.test import Client
 
-    for label in ("first, loading SciPy and matplotlib", "later, with new data"):
-        choices = simulate(1000, rng)
-        start = timeit.default_timer()
-        standalone_html(analyze(choices), "Benchmark", simulated=True)
-        print(f"Page at 1,000 participants, {label}: {timeit.default_timer() - start:.2f} s")
+    from study.models import Study
 
-    trials = ChoiceArrays.of(simulate(129, rng))
-    seconds = timeit.timeit(lambda: fit_model(trials), number=500) / 500
-    print(f"One fit at 129 participants: {seconds * 1000:.1f} ms")
+    sizes = [int(size) for size in sys.argv[1:]] or [1000, 10_000]
+    for size in sizes:
+        populate(f"analysis-{size}", size)
+    client = Client(SERVER_NAME="127.0.0.1")
+    client.force_login(
+        User.objects.get_or_create(username="benchmark", is_staff=True, is_superuser=True)[0]
+    )
 
-    dose = analyze(simulate(72_000, rng)).model.terms["dose"]
-    print(f"Average dose effect in 72,000 people: {dose.estimate:.3f} (SE {dose.se:.3f})")
+    def fetch(study: Study, page: str) -> None:
+        response = client.get(f"/admin/study/study/{study.pk}/{page}/")
+        assert response.status_code == 200 and response.getvalue()
+
+    studies = [Study.objects.get(slug=f"analysis-{size}") for size in sizes]
+    show("Analysis page, first request", timed(partial(fetch, studies[0], "analysis")))
+    for size, study in zip(sizes, studies, strict=True):
+        page = partial(fetch, study, "analysis")
+        show(f"Analysis page at {size:,}, median of 3", sorted(timed(page) for _ in range(3))[1])
+    show(f"Report at {sizes[0]:,}", timed(partial(fetch, studies[0], "report")))
+
+    from study.reporting.planning import Proposal, power_analysis
+
+    for proposal in Proposal(129), Proposal(1000), Proposal(20_000, 0.01, 0.01, "independent"):
+        label = f"Power at {proposal.participants:,}, effect {proposal.effect}"
+        show(label, timed(partial(power_analysis, proposal)))
 
 
 if __name__ == "__main__":

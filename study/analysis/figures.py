@@ -1,15 +1,10 @@
-"""The paper's Figures 4 and 5: selection frequency by bucket, beside the published values.
+"""The paper's Figures 4 and 5: selection frequency by bucket, beside the published values."""
 
-Nothing here touches pyplot or rcParams, which a server's threads would share.
-"""
-
-import re
 from collections.abc import Sequence
-from functools import lru_cache
-from io import StringIO
 from typing import TYPE_CHECKING, Any
 
 from study.analysis import published
+from study.analysis.drawing import INK, add_legend, new_figure
 from study.analysis.frequencies import Cell
 from study.analysis.goodman import Interval
 
@@ -17,8 +12,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-_INK = "#22282e"
-_RULE = "#d5dade"
 # Dark and solid against pale and hatched, so that neither needs colour.
 _OURS: dict[str, Any] = {"facecolor": "#3d86b8", "edgecolor": "#3d86b8"}
 _PAPER: dict[str, Any] = {"facecolor": "#f1f3f4", "edgecolor": "#9aa3ab", "hatch": "////"}
@@ -27,34 +20,20 @@ _BUCKET_LABELS = ("A (top)", "B (middle)", "C (lowest)")
 
 def selection_figure(cell: Cell, paper: published.Published, label: str, top: float) -> "Figure":
     """`label` names the study in the legend, and `top` is the highest share on the axis."""
-    from matplotlib.figure import Figure
     from matplotlib.patches import Patch
 
-    figure = Figure(figsize=(4.8, 3.3))
-    axes = figure.add_axes((0.125, 0.15, 0.865, 0.73))
+    figure, axes = new_figure("", "Selection frequency")
     _draw_bars(axes, cell.intervals, -0.19, _OURS)
     _draw_bars(axes, published.figure_intervals(paper), 0.19, _PAPER)
 
     step = 1 if top <= 0.7 else 2
     ticks = [tenths / 10 for tenths in range(0, round(top * 10) + 1, step)]
-    axes.set(xlim=(-0.55, 2.55), ylim=(0, top * 1.02), axisbelow=True)
+    axes.set(xlim=(-0.55, 2.55), ylim=(0, top * 1.02))
     axes.set_xticks(range(len(_BUCKET_LABELS)), _BUCKET_LABELS)
     axes.set_yticks(ticks, [f"{tick:.1f}" for tick in ticks])
-    axes.set_ylabel("Selection frequency", color=_INK)
-    axes.tick_params(length=0, pad=5, labelcolor=_INK)
     axes.tick_params(axis="x", pad=21)
-    axes.grid(axis="y", color=_RULE, linewidth=0.6)
-    axes.spines[["left", "top", "right"]].set_visible(False)
-    figure.legend(
-        handles=[Patch(**_OURS), Patch(**_PAPER)],
-        labels=[f"{label} (n = {cell.n:,})", f"Paper (n = {published.FIGURE_CHOICES})"],
-        loc="upper center",
-        ncols=2,
-        frameon=False,
-        labelcolor=_INK,
-        handlelength=1.4,
-        borderaxespad=0.1,
-    )
+    labels = [f"{label} (n = {cell.n:,})", f"Paper (n = {published.FIGURE_CHOICES})"]
+    add_legend(figure, [Patch(**_OURS), Patch(**_PAPER)], labels)
     return figure
 
 
@@ -64,27 +43,13 @@ def shared_top(*cells: Cell) -> float:
     return next(top for top in (0.6, 0.8, 1.0) if highest <= top)
 
 
-@lru_cache(maxsize=32)
-def selection_svg(cell: Cell, paper: published.Published, label: str, top: float) -> str:
-    output = StringIO()
-    figure = selection_figure(cell, paper, label, top)
-    figure.savefig(output, format="svg", transparent=True, metadata={"Date": None})
-    # matplotlib draws its ids at random. Numbering them makes the same data give the same file.
-    numbers: dict[str, int] = {}
-    return re.sub(
-        r"\b[hmp][0-9a-f]{10}\b",
-        lambda match: f"id{numbers.setdefault(match[0], len(numbers))}",
-        output.getvalue(),
-    )
-
-
 def _draw_bars(
     axes: "Axes", intervals: Sequence[Interval], offset: float, style: dict[str, Any]
 ) -> None:
     for index, (share, lower, upper) in enumerate(intervals):
         x = index + offset
         axes.bar(x, share, width=0.34, linewidth=0.8, **style)
-        axes.plot([x, x], [lower, upper], color=_INK, linewidth=1.2, marker="_", markersize=8)
+        axes.plot([x, x], [lower, upper], color=INK, linewidth=1.2, marker="_", markersize=8)
         # Under the bar: above a long whisker, it would pass for the upper bound.
         axes.text(
             x,
@@ -93,5 +58,5 @@ def _draw_bars(
             transform=axes.get_xaxis_transform(),
             ha="center",
             va="top",
-            color=_INK,
+            color=INK,
         )

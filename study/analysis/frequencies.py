@@ -1,12 +1,13 @@
 """Selection frequencies, in the cells of the paper's Figures 4 and 5 and Tables 3 and 4."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from study.analysis.choices import FORMAT_CONTRAST, ChoiceArrays
+from study.analysis.choices import FORMAT_CONTRAST, GENERATED, Choice, ChoiceArrays
 from study.analysis.goodman import Interval, goodman
 from study.design.conditions import BUCKETS
 
@@ -78,3 +79,8 @@ def count_frequencies(trials: ChoiceArrays) -> Frequencies:
             for name, in_block in blocks.items()
         },
     )
+
+
+def count_generated(choices: Iterable[Choice]) -> Cell:
+    chosen = [choice.chosen_bucket for choice in choices if choice.format == GENERATED]
+    return Cell(tuple(map(chosen.count, BUCKETS)))

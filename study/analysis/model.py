@@ -1,19 +1,21 @@
 """The choice model: utility = bucket + dose * d + dose_x_format * d * f + screen position."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from study.analysis.choices import ChoiceArrays
-from study.analysis.logit import Floats, NotEstimable, fit_logit, is_identified
+from study.analysis.logit import Fit, Floats, NotEstimable, fit_logit, is_identified
 
 TERMS = ("bucket_A", "bucket_B", "dose", "dose_x_format")
 SCREEN_TERMS = ("screen_first", "screen_second")
+ALPHA = 0.05
 
 
 class Term(NamedTuple):
-    """In log odds, with a 95% interval and a two-sided p."""
+    """An estimate with a 95% interval and a two-sided p. The model's are in log odds."""
 
     estimate: float
     se: float
@@ -26,6 +28,19 @@ class Term(NamedTuple):
 class Model:
     terms: dict[str, Term]  # empty if the model cannot be estimated
     reason: str = ""  # why it cannot
+    fit: Fit | None = field(default=None, compare=False, repr=False)
+
+    def joint_p(self, names: Sequence[str]) -> float | None:
+        """A Wald test that these terms are all zero, or None if the model lacks one of them."""
+        if self.fit is None or not set(names) <= set(self.terms):
+            return None
+
+        from scipy.special import fdtrc
+
+        at = [list(self.terms).index(name) for name in names]
+        estimates, covariance = self.fit.estimates[at], self.fit.covariance[np.ix_(at, at)]
+        wald = estimates @ np.linalg.pinv(covariance) @ estimates
+        return float(fdtrc(len(at), self.fit.clusters - 1, wald / len(at)))
 
     def as_json(self) -> dict[str, Any]:
         if not self.terms:
@@ -34,7 +49,7 @@ class Model:
 
 
 def fit_model(trials: ChoiceArrays) -> Model:
-    design = _design(trials)
+    design = design_of(trials)
     # Position cannot be estimated if it is unknown, or if the buckets never changed places.
     if not is_identified(design):
         design = design[:, :, : len(TERMS)]
@@ -42,18 +57,23 @@ def fit_model(trials: ChoiceArrays) -> Model:
         fit = fit_logit(design, trials.chosen, trials.participant)
     except NotEstimable as error:
         return Model({}, str(error))
+    units = np.eye(len(fit.estimates))
+    terms = (term_of(fit, value, unit) for value, unit in zip(fit.estimates, units, strict=True))
+    return Model(dict(zip(TERMS + SCREEN_TERMS, terms, strict=False)), fit=fit)
 
+
+def term_of(fit: Fit, value: float, gradient: Floats) -> Term:
+    """Any function of the estimates, by the delta method."""
     from scipy.special import stdtr, stdtrit
 
     degrees = fit.clusters - 1
-    se = np.sqrt(fit.covariance.diagonal())
-    margin = stdtrit(degrees, 0.975) * se
-    p = 2 * stdtr(degrees, -np.abs(fit.estimates / se))
-    rows = np.column_stack([fit.estimates, se, fit.estimates - margin, fit.estimates + margin, p])
-    return Model(dict(zip(TERMS + SCREEN_TERMS, map(Term._make, rows.tolist()), strict=False)))
+    se = float(np.sqrt(gradient @ fit.covariance @ gradient))
+    margin = stdtrit(degrees, 1 - ALPHA / 2) * se
+    p = 2 * stdtr(degrees, -abs(value / se))
+    return Term(*map(float, (value, se, value - margin, value + margin, p)))
 
 
-def _design(trials: ChoiceArrays) -> Floats:
+def design_of(trials: ChoiceArrays) -> Floats:
     """(trials, buckets, terms). Bucket C and the third position are the references."""
     design = np.zeros((len(trials.chosen), 3, len(TERMS + SCREEN_TERMS)))
     design[:, 0, 0] = 1

@@ -7,6 +7,9 @@ from study.analysis.goodman import Interval, goodman
 CITATION = "Balog, Radlinski and Petrov, CHI EA 2023, doi:10.1145/3544549.3585748"
 PARTICIPANTS = 129
 FIGURE_CHOICES = 2 * PARTICIPANTS
+POOL = 400
+# Not printed in the paper: Slant's model gives this for both effects on its tables' counts.
+IMPLIED_LOG_ODDS = 0.21
 
 
 class Published(NamedTuple):

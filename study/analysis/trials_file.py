@@ -1,26 +1,42 @@
 """Choices from a table of trials, such as an export's trials.csv."""
 
 import os
+from typing import NamedTuple
 
 from recommender.sources.tables import Row, read_table
 from study.analysis.choices import FORMAT_CONTRAST, GENERATED, SCREEN_POSITIONS, Choice
 from study.design.conditions import BUCKETS, CONDITIONS
 
 _REQUIRED = ("participant", "condition", "biased_bucket", "chosen_bucket")
-_OPTIONAL = ("included", "format", "screen_order", "aspect_order", "position")
+_MARKS = ("simulated", "interim")
+_OPTIONAL = ("included", "status", "format", "screen_order", "aspect_order", "position", *_MARKS)
 # An empty cell, as it comes back from R, pandas, a database or a spreadsheet.
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-"}
 
 
+class TrialsFile(NamedTuple):
+    included: list[Choice]
+    excluded: list[Choice] | None  # of people who completed; None if the file does not say who did
+    simulated: bool
+    interim: bool
+
+
 def read_choices(path: str | os.PathLike[str]) -> list[Choice]:
     """The answered trials of included participants."""
+    return read_trials(path).included
+
+
+def read_trials(path: str | os.PathLike[str]) -> TrialsFile:
     table = read_table(path, required=_REQUIRED, optional=_OPTIONAL)
-    choices = []
+    included: list[Choice] = []
+    excluded: list[Choice] = []
+    marks: set[str] = set()
     first_rows: dict[tuple[str, int], int] = {}
     for row in table:
         if _is_missing(row, "chosen_bucket"):
             continue
-        if "included" in table.columns and not row.boolean("included"):
+        counts = "included" not in table.columns or row.boolean("included")
+        if not counts and row["status"].lower() != "completed":
             continue
         choice = _choice(row)
         if not _is_missing(row, "position"):
@@ -30,8 +46,12 @@ def read_choices(path: str | os.PathLike[str]) -> list[Choice]:
                     f"this participant's trial at position {trial[1]} is also in row {first}. "
                     "Remove the copy, or give different people different ids."
                 )
-        choices.append(choice)
-    return choices
+        marks.update(mark for mark in _MARKS if not _is_missing(row, mark) and row.boolean(mark))
+        (included if counts else excluded).append(choice)
+    known = {"status", "included"} <= set(table.columns)
+    return TrialsFile(
+        included, excluded if known else None, "simulated" in marks, "interim" in marks
+    )
 
 
 def _choice(row: Row) -> Choice:

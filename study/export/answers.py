@@ -145,6 +145,14 @@ TRIALS = Table(
         Column("chosen_item", "string", "The chosen card's item."),
         *TIMING,
         replace(SIMULATED, source="participant__simulated"),
+        # With these two, this table alone gives the whole analysis.
+        Column("status", "string", "As in participants.", "participant__status"),
+        Column(
+            "interim",
+            "boolean",
+            "True if the study was a real one, and had not closed.",
+            Q(participant__study__rehearsal=False) & ~Q(participant__study__status="closed"),
+        ),
     ],
     stored(trials_of),
 )

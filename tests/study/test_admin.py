@@ -37,7 +37,7 @@ def test_a_study_is_made_and_opened_in_the_admin(admin_client, catalog):
 def test_analysis_and_export(admin_client, study, people):
     for _ in range(people):
         Walker(study).finish()
-    assert "Table 3" in admin_client.get(page(study, "analysis")).text
+    assert "Table 3" in admin_client.post(page(study, "analysis"), follow=True).text
     download = admin_client.post(page(study, "export"), {"format": "csv"})
     archive = ZipFile(io.BytesIO(download.getvalue()))
     assert archive.read("trials.csv").count(b"\n") == 1 + 12 * people

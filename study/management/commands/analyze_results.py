@@ -3,13 +3,14 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from recommender.errors import SlantError
 from recommender.management.base import SlantCommand
-from study.analysis.results import analyze
-from study.analysis.text import as_text
-from study.analysis.trials_file import read_choices
+from study.blinding import is_blind, unblind
 from study.launch.drafts import find_study
-from study.reading import has_simulated, included_choices
+from study.reporting.findings import Findings, findings_in, findings_of
+from study.reporting.folder import REPORT, check_folder, write_report
 from study.reporting.page import standalone_html
+from study.reporting.text import as_text
 
 
 class Command(SlantCommand):
@@ -20,20 +21,45 @@ class Command(SlantCommand):
         source = parser.add_mutually_exclusive_group(required=True)
         source.add_argument("slug", nargs="?")
         source.add_argument("--trials", type=Path, metavar="FILE", help="an exported trials table")
-        parser.add_argument("--format", choices=["text", "json", "html"], default="text")
+        parser.add_argument(
+            "--format",
+            choices=["text", "json", "html"],
+            help="default: text. html is the self-contained report",
+        )
+        parser.add_argument(
+            "--output",
+            type=Path,
+            metavar="DIR",
+            help="instead, write the report there with each figure and table as files",
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        folder, format = options["output"], options["format"]
+        if folder:
+            if format not in (None, "html"):
+                raise SlantError(
+                    f"--output writes the report's folder, not {format}. Leave it out, and "
+                    "redirect the output to a file."
+                )
+            check_folder(folder)
         if options["trials"]:
-            title, simulated = options["trials"].name, False
-            analysis = analyze(read_choices(options["trials"]))
+            findings = findings_in(options["trials"])
         else:
-            self.prepare_database()
-            study = find_study(options["slug"])
-            title, simulated = study.slug, has_simulated(study)
-            analysis = analyze(included_choices(study))
-        if options["format"] == "json":
-            self.stdout.write(json.dumps(analysis.as_json() | {"simulated": simulated}, indent=2))
-        elif options["format"] == "html":
-            self.stdout.write(standalone_html(analysis, title, simulated))
+            findings = self._of_study(options["slug"], with_methods=folder or format == "html")
+        if folder:
+            write_report(findings.as_document(), folder)
+            self.note(f"Wrote {folder / REPORT}, with its figures and tables beside it.")
+        elif format == "json":
+            self.stdout.write(json.dumps(findings.as_json(), indent=2))
+        elif format == "html":
+            self.stdout.write(standalone_html(findings.as_document()))
         else:
-            self.stdout.write(as_text(analysis, simulated))
+            self.stdout.write(as_text(findings.as_document()))
+
+    def _of_study(self, slug: str, with_methods: bool) -> Findings:
+        self.prepare_database()
+        study = find_study(slug)
+        if is_blind(study):
+            unblind(study, how="analyze_results")
+            self.note(f"{slug} has not closed, so this look at its outcomes is logged.")
+        return findings_of(study, with_methods)

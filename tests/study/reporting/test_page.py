@@ -6,16 +6,22 @@ import pytest
 from bs4 import BeautifulSoup
 from django.template.loader import render_to_string
 
-from study.analysis import figures, published
+from study.analysis import drawing, figures, published
 from study.analysis.frequencies import Cell
 from study.analysis.results import analyze
-from study.analysis.text import as_text
-from study.reporting.page import analysis_context, standalone_html
+from study.reporting.findings import Findings
+from study.reporting.page import page_context, standalone_html
+from study.reporting.text import as_text
 from tests.study.analysis.samples import paper_choices, simulated_choices
 
 
+def document(choices, title="Pilot", **marks):
+    return Findings(title, analyze(choices), **marks).as_document()
+
+
 def partial(choices):
-    html = render_to_string("analysis/results.html", analysis_context(analyze(choices)))
+    context = page_context(document(choices), link=lambda name, suffix: name)
+    html = render_to_string("analysis/document.html", context)
     return BeautifulSoup(html, "html.parser")
 
 
@@ -48,30 +54,36 @@ def test_each_format_has_its_own_baseline():
 
 @pytest.mark.parametrize(
     ("participants", "phrase"),
-    [(0, "no choices to analyse yet"), (1, "1 participant, 12 choices"), (1000, "12,000 choices")],
+    [(0, "no choices to analyse yet"), (1, "1 participant, 12 choices"), (100, "1,200 choices")],
 )
 def test_the_partial_suits_any_size_and_a_strict_content_policy(participants, phrase):
     page = partial(simulated_choices(participants))
     assert phrase in words(page)
-    assert ("Not estimated. Too little data" in words(page)) == (participants < 2)
+    assert ("Not estimated. Too little data" in words(page)) == (participants == 1)
     assert not {"nan", "None", "inf"} & set(words(page).split())
     assert not page.select("script, style, [style]")
     images = page.select("img")
-    assert len(images) == 2
+    assert len(images) == (3 if participants else 2)
     for image in images:
         svg = b64decode(image["src"].removeprefix("data:image/svg+xml;base64,"))
         assert ElementTree.fromstring(svg).tag.endswith("svg")
-        assert "Bucket C" in image["alt"]
+    assert "Bucket C" in images[-1]["alt"]
 
 
 def test_the_standalone_file_needs_nothing_else_and_owns_up_to_simulation():
-    html = standalone_html(analyze(simulated_choices(10)), "<i>Pilot</i>", simulated=True)
+    html = standalone_html(document(simulated_choices(10), "<i>Pilot</i>", simulated=True))
     page = BeautifulSoup(html, "html.parser")
     assert words(page.h1) == "<i>Pilot</i>"
     assert "10 simulated participants" in words(page)
     assert ".analysis-own" in page.style.string
     links = [tag.get("src") or tag["href"] for tag in page.select("[src], [href]")]
     assert {link.split(":")[0] for link in links} == {"data"}
+    files = {a["download"]: b64decode(a["href"].partition(",")[2]) for a in page.select("a")}
+    assert b"Simulated data" in files["dose-response.svg"]
+    assert b"Simulated data" in files["effects.tex"]
+    assert files["table-3.csv"].splitlines()[0].endswith(b",simulated")
+    assert files["figure-4.pdf"].startswith(b"%PDF")
+    assert b"/Type3" not in files["figure-4.pdf"]
 
 
 def test_whiskers_are_the_real_bounds():
@@ -83,18 +95,19 @@ def test_whiskers_are_the_real_bounds():
 
 def test_threads_draw_the_same_file():
     def draw(_):
-        return figures.selection_svg.__wrapped__(Cell((5, 3, 2)), published.NO_EXPLANATION, "x", 1)
+        figure = figures.selection_figure(Cell((5, 3, 2)), published.NO_EXPLANATION, "x", 1)
+        return drawing.as_svg(figure)
 
     with ThreadPoolExecutor(4) as threads:
         assert len(set(threads.map(draw, range(4)))) == 1
 
 
 def test_the_terminal_has_the_same_numbers():
-    text = as_text(analyze(paper_choices()))
+    text = as_text(document(paper_choices()))
     lines = [" ".join(line.split()) for line in text.splitlines()]
     at = lines.index("A+ 0.49 ± 0.09 ▲* 0.25 ± 0.08 ▼ 0.26 ± 0.08 ▼")
     assert lines[at + 1] == "count 90 of 183 46 of 183 47 of 183"
     assert lines[at + 2] == "paper 0.49 ± 0.09 0.25 ± 0.08 0.26 ± 0.08"
-    assert any(line.startswith("dose 0.188") for line in lines)
+    assert any(line.startswith("dose ") and "0.188" in line for line in lines)
     assert max(map(len, text.splitlines())) <= 80
-    assert "Not estimated. Too little data" in as_text(analyze([]))
+    assert "Not estimated. Too little data" in as_text(document(simulated_choices(2)))

@@ -1,0 +1,119 @@
+"""Each way in which a study differs from the paper's."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from recommender.models import MODEL_WRITTEN
+from study.analysis import published
+from study.reporting.phrases import counted
+from study.reporting.study_settings import TEMPLATE_WRITER, StudySettings, by_source
+from study.wording import default_wording
+
+_EXCLUDING = ("exclude_speeding", "exclude_straight_lining", "exclude_hidden_tab")
+
+
+def departures(settings: StudySettings, simulated: bool) -> Iterator[str]:
+    if simulated:
+        yield "Participants are simulated. The paper’s were people."
+    yield (
+        f"The target is {counted(settings.study.target, 'participant')}; the paper had "
+        f"{published.PARTICIPANTS} paid contractors in the United States."
+    )
+    yield from _pool(settings)
+    yield from _materials(settings)
+    yield from _procedure(settings)
+    yield (
+        "The primary test is a conditional logit, with bootstrap intervals for pooled shares. The "
+        "paper compares Goodman intervals, which are reported too."
+    )
+
+
+def _pool(settings: StudySettings) -> Iterator[str]:
+    materials, provenance = settings.materials, settings.provenance
+    size = counted(len(materials.items), settings.noun, settings.nouns)
+    source = f"drawn from {provenance['source']}" if "source" in provenance else "the study’s own"
+    yield (
+        f"The pool of {size} is {source}. The paper drew its own {published.POOL} films from "
+        "MovieLens 25M, each with at least 100 reviews."
+    )
+    if rule := provenance.get("rule"):
+        if not provenance.get("review_counts"):
+            yield "No minimum of reviews is applied to the pool."
+        elif rule["min_reviews"] != 100:
+            yield f"Admission to the pool takes {counted(rule['min_reviews'], 'review')}."
+        if borrowed := provenance.get("other_year"):
+            yield f"In {counted(borrowed, 'draw')}, an exhausted year borrows from the nearest one."
+
+
+def _materials(settings: StudySettings) -> Iterator[str]:
+    aspects, offered = settings.aspect_sources, settings.offered
+    if written := aspects[MODEL_WRITTEN]:
+        yield (
+            f"{written:,} of the {aspects.total():,} aspects are model-written, not taken from "
+            "reviews. The paper’s were extracted from reviews by crowd workers."
+        )
+    if others := aspects - Counter({MODEL_WRITTEN: written}):
+        yield (
+            f"Aspects come from these sources: {by_source(others)}. The paper’s were extracted "
+            "from reviews by crowd workers, and filtered by its authors."
+        )
+    yield "Aspects are ranked within each sign, so that one step of bias swaps exactly one."
+    if templated := settings.writers[TEMPLATE_WRITER]:
+        yield (
+            f"{templated:,} of the {settings.writers.total():,} fluent texts are written by fixed "
+            "rules. The paper’s were written by the language model PaLM."
+        )
+    if others := settings.writers - Counter({TEMPLATE_WRITER: templated}):
+        yield f"Fluent texts come from these writers: {by_source(others)}. The paper used PaLM."
+    if written := settings.synopsis_sources[MODEL_WRITTEN]:
+        yield f"{written:,} of the {len(offered):,} synopses that can be shown are model-written."
+    for part in ("synopsis", "poster"):
+        if missing := sum(not getattr(item, part) for item in offered):
+            yield (
+                f"{missing:,} of the {len(offered):,} cards that can be shown have no {part}. The "
+                "paper’s cards had one."
+            )
+
+
+def _procedure(settings: StudySettings) -> Iterator[str]:
+    design, materials = settings.design, settings.materials
+    yield "Stage 1 has one four-way answer for each item, where the paper asks two questions."
+    if settings.quick:
+        yield (
+            "Stage 1 is the quick, adaptive one instead of covering the whole pool, so "
+            f"participants meet the candidate {settings.nouns} shortly before choosing among them."
+        )
+    elif len(materials.asked) < len(materials.items):
+        yield (
+            f"Stage 1 covers only the {len(materials.asked):,} most rated {settings.nouns}, and no "
+            "other is recommended. The paper’s covers the whole pool."
+        )
+    if weight := settings.dislike_weight:
+        yield f"Dislikes enter the ranking, with the weight −{weight:g} where a like has 1."
+    yield f"Someone who likes no {settings.noun} is ineligible. The paper has no such rule."
+    if settings.widest:
+        yield (
+            "Triples take the top, middle and very bottom of the ranking. The paper takes the top "
+            "of each third."
+        )
+    if settings.balanced:
+        yield "Assignment is counterbalanced in blocks of 36. The paper’s is random."
+    yield "The order of aspects is also balanced on the neutral cards beside a strong bias."
+    if settings.generated:
+        yield (
+            "Condition 2 shows personal sentences generated by the model ERRA, instead of "
+            "repeating the condition without explanations. It enters neither the baseline nor the "
+            "model."
+        )
+    if materials.content["wording"]["scenario"] != default_wording(
+        "scenario", settings.study.catalog
+    ):
+        yield "The scenario is reworded. In the paper’s, a lone traveller picks one free rental."
+    if design["sittings"] == 2:
+        yield "The two stages are separate sittings, the second by invitation."
+    if design["attention_checks"]:
+        yield "Stage 1 has attention checks. The paper reports none."
+    if any(design[rule] for rule in _EXCLUDING):
+        yield "Rules on the quality of answers exclude participants. The paper reports none."
+    if not design["language"].startswith("en"):
+        yield f"The study is in the language “{design['language']}”. The paper’s was in English."

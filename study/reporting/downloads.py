@@ -1,0 +1,33 @@
+"""A document's figures and tables as files of their own."""
+
+from io import StringIO
+
+from recommender.sources.output import write_csv
+from study.analysis import drawing
+from study.reporting.document import Chart, Document, Table
+from study.reporting.latex import as_latex
+
+LABELS = {"svg": "SVG", "pdf": "PDF", "tex": "LaTeX", "csv": "CSV"}
+MEDIA_TYPES = {
+    "svg": "image/svg+xml",
+    "pdf": "application/pdf",
+    "tex": "application/x-tex",
+    "csv": "text/csv",
+}
+
+
+def suffixes(exhibit: Table | Chart) -> tuple[str, ...]:
+    return ("svg", "pdf") if isinstance(exhibit, Chart) else ("tex", "csv")
+
+
+def as_file(document: Document, exhibit: Table | Chart, suffix: str) -> bytes:
+    """Each file says itself if its data are simulated or interim."""
+    if isinstance(exhibit, Chart):
+        figure = drawing.stamp(exhibit.draw(), document.stamp)
+        return drawing.as_svg(figure) if suffix == "svg" else drawing.as_pdf(figure)
+    if suffix == "tex":
+        return as_latex(exhibit, document.stamp).encode()
+    output = StringIO()
+    rows = ([*record, *(True for _ in document.marks)] for record in exhibit.records)
+    write_csv(output, [*exhibit.fields, *document.marks], rows, bom=True)
+    return output.getvalue().encode()

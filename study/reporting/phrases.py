@@ -1,0 +1,56 @@
+"""Numbers as a sentence says them. A difference of percentages is always in "points"."""
+
+from collections.abc import Iterable
+
+from study.analysis.estimate import Estimate
+from study.analysis.model import ALPHA
+
+SHARE = ".1f"
+CHANGE = "+z.1f"
+RATIO = ".2f"
+COUNT = ",d"
+
+
+def number(value: float, style: str) -> str:
+    return format(value, style).replace("-", "−")
+
+
+def percent(share: Estimate) -> str:
+    return _with_interval(share.times(100), "z.1f", "%", "%")
+
+
+def points(difference: Estimate, style: str = CHANGE) -> str:
+    return _with_interval(difference.times(100), style, " percentage points")
+
+
+def ratio(estimate: Estimate, p: float) -> str:
+    return _with_interval(estimate, RATIO, aside=f"; {p_phrase(p)}")
+
+
+def p_value(p: float) -> str:
+    if p < 0.001:
+        return "< 0.001"
+    # Rounding must not hide which side of the threshold it is on.
+    return f"{p:.5f}" if round(p, 3) == ALPHA else f"{p:.3f}"
+
+
+def p_phrase(p: float) -> str:
+    return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def _with_interval(
+    estimate: Estimate, style: str, unit: str = "", bound_unit: str = "", aside: str = ""
+) -> str:
+    value, lower, upper = (
+        number(each, style) for each in (estimate.value, estimate.lower, estimate.upper)
+    )
+    return f"{value}{unit} (95% CI {lower}{bound_unit} to {upper}{bound_unit}{aside})"

@@ -1,0 +1,164 @@
+"""Who took part. Nothing here shows an outcome, so a blind study may show it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from django.db.models import Count, Q
+
+from study.materials import materials_for
+from study.models import Participant, Question, QuestionAnswer, RatingPage, Study, Trial
+from study.participation.progress import CHOICE_SECONDS, RATING_PAGE_SECONDS
+from study.reading import READER, participants_of
+from study.reporting.document import Column, Section, Table, tabulate
+from study.reporting.phrases import COUNT, SHARE, counted
+
+Status, Stage = Participant.Status, Participant.Stage
+
+_INCLUDED = "Completed and included"
+_EXCLUDED = "Completed, then excluded"
+_ENDED = {
+    Status.OVERFLOW: "Completed without a slot (overflow, never analysed)",
+    Status.INELIGIBLE: "Ineligible after stage 1",
+    Status.FAILED_CHECKS: "Failed the attention checks",
+    Status.WITHDRAWN: "Withdrew, or erased",
+    Status.DECLINED: "Declined consent",
+}
+_UNFINISHED = {
+    Stage.CONSENT: "before consenting",
+    Stage.INSTRUCTIONS: "at the instructions",
+    Stage.RATING: "in stage 1",
+    Stage.WAITING: "between two sittings",
+    Stage.WELCOME: "between two sittings",
+    Stage.CHOICE: "in stage 2",
+    Stage.QUESTIONNAIRE: "at the questionnaire",
+}
+_FORMATS = {"none": "no explanation", "itemized": "itemized", "fluent": "fluent"}
+
+
+def sample_section(study: Study) -> Section:
+    people = participants_of(study)
+    totals = people.aggregate(
+        arrived=Count("pk"),
+        consented=Count("pk", filter=Q(consented_at__isnull=False)),
+        finished=Count("pk", filter=Q(status__in=[Status.COMPLETED, Status.OVERFLOW])),
+        unfinished=Count("pk", filter=Q(consented_at__isnull=False) & ~Q(stage=Stage.END)),
+        analysed=Count("pk", filter=Q(included=True)),
+        simulated=Count("pk", filter=Q(simulated=True)),
+    )
+    if not totals["arrived"]:
+        return Section("Who took part", "Nobody has arrived yet.")
+    tables = [_attrition(study, totals["arrived"])]
+    if totals["analysed"]:
+        tables += [_demographics(study, totals["analysed"]), _times(study)]
+    return Section("Who took part", _summary(study, **totals), *tables)
+
+
+def _summary(
+    study: Study,
+    arrived: int,
+    consented: int,
+    finished: int,
+    unfinished: int,
+    analysed: int,
+    simulated: int,
+) -> str:
+    kind = "simulated " if simulated == arrived else ""
+    people = counted(arrived, f"{kind}person", f"{kind}people")
+    if 0 < simulated < arrived:
+        people += f" ({simulated:,} of them simulated)"
+    sentences = (
+        f"Of the {people} who arrived, {consented:,} consented, {finished:,} finished and "
+        f"{analysed:,} {'is' if analysed == 1 else 'are'} included; the target is {study.target:,}."
+    )
+    if not unfinished:
+        return sentences
+    fate = "left before the end" if study.status == Study.Status.CLOSED else "left or are under way"
+    return f"{sentences} Of those who consented, {unfinished / consented:.1%} {fate}."
+
+
+def _attrition(study: Study, arrived: int) -> Table | None:
+    fields = ("status", "stage", "included", "exclusion_reason")
+    counts: Counter[tuple[int, str]] = Counter()
+    for *state, count in participants_of(study).values_list(*fields).annotate(Count("pk")):
+        counts[_fate(*state)] += count
+    return tabulate(
+        "attrition",
+        "What became of everyone who arrived",
+        [Column("Outcome"), Column("People", COUNT), Column("Of arrivals (%)", SHARE)],
+        ([fate, count, 100 * count / arrived] for (_, fate), count in sorted(counts.items())),
+    )
+
+
+def _fate(status: Any, stage: Any, included: bool, reason: str) -> tuple[int, str]:
+    """A label, after its place in the table."""
+    if included:
+        return 0, _INCLUDED
+    if status == Status.COMPLETED:
+        # A researcher's own reasons are one to a person, and the log has them.
+        by_rule = reason.startswith("rule")
+        return 1, f"{_EXCLUDED} {'by ' + reason.replace('_', ' ') if by_rule else 'by hand'}"
+    if status in _ENDED:
+        return 2 + list(_ENDED).index(status), _ENDED[status]
+    place = list(_UNFINISHED.values()).index(where := _UNFINISHED.get(stage, "in stage 2"))
+    return 2 + len(_ENDED) + place, f"Did not finish: last seen {where}"
+
+
+def _demographics(study: Study, included: int) -> Table | None:
+    questions = [q for q in materials_for(study).questions if q["kind"] != Question.Kind.TEXT]
+    answers = QuestionAnswer.objects.using(READER).filter(
+        participant__study_id=study.pk,
+        participant__included=True,
+        question__in=[question["key"] for question in questions],
+    )
+    counts: dict[str, dict[str, int]] = {question["key"]: {} for question in questions}
+    for key, answer, count in answers.values_list("question", "answer").annotate(Count("pk")):
+        counts[key][answer] = count
+    rows = [
+        [question["text"], answer, count, 100 * count / included]
+        for question in questions
+        for answer, count in _answers(question, counts[question["key"]], included)
+    ]
+    columns = [Column("Question"), Column("Answer"), Column("People", COUNT), Column("%", SHARE)]
+    caption = "The included participants’ answers to the questionnaire"
+    return tabulate("demographics", caption, columns, rows) if rows else None
+
+
+def _answers(
+    question: dict[str, Any], counts: dict[str, int], included: int
+) -> Iterator[tuple[str, int]]:
+    labels = {option: option for option in question["options"]}
+    if question["kind"] == Question.Kind.SCALE:
+        ends = zip((question["options"][0], question["options"][-1]), question["ends"], strict=True)
+        labels |= {point: f"{point} ({end})" for point, end in ends}
+    for answer, label in labels.items():
+        yield label, counts.get(answer, 0)
+    if silent := included - sum(counts.get(answer, 0) for answer in labels):
+        yield "No answer", silent
+
+
+def _times(study: Study) -> Table:
+    timed = Q(participant__study_id=study.pk, participant__included=True, response_ms__isnull=False)
+    pages = RatingPage.objects.using(READER).filter(timed).values_list("response_ms", flat=True)
+    trials = list(Trial.objects.using(READER).filter(timed).values_list("format", "response_ms"))
+    times: dict[str, list[Any]] = {
+        "Stage 1, a page of ratings": list(pages),
+        "Stage 2, any choice": [t for _, t in trials],
+    }
+    for name in dict.fromkeys([*_FORMATS, *sorted({format for format, _ in trials})]):
+        label = f"Stage 2, {_FORMATS.get(name, name)}"
+        times[label] = [ms for format, ms in trials if format == name]
+    statistics = ("Median", "Lower quartile", "Upper quartile", "Mean")
+    return tabulate(
+        "times",
+        "The included participants’ time per page",
+        [Column("Page"), Column("Pages", COUNT), *(Column(f"{s} (s)", ".1f") for s in statistics)],
+        (
+            [label, len(ms), *np.quantile(ms, [0.5, 0.25, 0.75]) / 1000, np.mean(ms) / 1000]
+            for label, ms in times.items()
+            if ms
+        ),
+        f"By the server’s clock. The paper’s means were {RATING_PAGE_SECONDS} s for a page of "
+        f"ratings and {CHOICE_SECONDS} s for a choice.",
+    )

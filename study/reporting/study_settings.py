@@ -1,0 +1,65 @@
+"""A study's settings, as a write-up needs them: frozen once it is open, and a draft's as of now."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from study.launch.freezing import freeze
+from study.materials import Materials, materials_for
+from study.models import Study
+from study.reporting.phrases import listed
+
+TEMPLATE_WRITER = "template"
+
+
+class StudySettings:
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.materials = (
+            materials_for(study) if study.snapshot_id else Materials(freeze(study).content)
+        )
+        self.design = self.materials.design
+        self.noun: str = self.materials.catalog["noun"]
+        self.nouns: str = self.materials.catalog["noun_plural"]
+        self.quick = self.design["elicitation"] == Study.Elicitation.QUICK
+        self.balanced = self.design["assignment"] == Study.Assignment.BALANCED
+        self.widest = self.design["triples"] == Study.Triples.WIDEST
+        self.generated = bool(self.design.get("generated"))
+        # Only these are ever put on a card.
+        self.offered = [
+            self.materials.items[key]
+            for key in self.materials.asked
+            if key in self.materials.recommendable
+        ]
+
+    @property
+    def provenance(self) -> dict[str, Any]:
+        """How the pool was drawn, if Slant drew it."""
+        return self.study.catalog.provenance
+
+    @cached_property
+    def dislike_weight(self) -> float:
+        has_model = self.materials.catalog["model_file"]
+        return self.materials.ensemble.config.dislike_weight if has_model else 0.0
+
+    @cached_property
+    def aspect_sources(self) -> Counter[str]:
+        return Counter(aspect["source"] for item in self.offered for aspect in item.aspects)
+
+    @cached_property
+    def writers(self) -> Counter[str]:
+        return Counter(text["writer"] for item in self.offered for text in item.texts.values())
+
+    @cached_property
+    def synopsis_sources(self) -> Counter[str]:
+        return Counter(item.synopsis_source for item in self.offered if item.synopsis)
+
+
+def by_source(counts: Counter[str]) -> str:
+    """Like: 3,000 “model-written” and 200 “researcher”."""
+    parts: Iterable[str] = (
+        f"{count:,} “{source}”" if source else f"{count:,} unlabelled"
+        for source, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+    )
+    return listed(parts) if counts else "none"

@@ -1,0 +1,212 @@
+import csv
+import io
+import json
+
+import openpyxl
+import pytest
+from bs4 import BeautifulSoup
+from django.core.management import CommandError
+
+from recommender.models import Item
+from study.analysis import power
+from study.launch.opening import change_status, open_study
+from study.models import Question, Study
+from study.quality.exclusion import exclude
+from study.reporting import planning
+from study.reporting.findings import findings_of
+from study.reporting.markdown import as_markdown
+from tests.walker import Walker
+
+
+def page(study, name):
+    return f"/admin/study/study/{study.pk}/{name}/"
+
+
+def words(html):
+    return " ".join(BeautifulSoup(html, "html.parser").get_text(" ").split())
+
+
+def report(study):
+    return as_markdown(findings_of(study, with_methods=True).as_document())
+
+
+@pytest.fixture
+def few_runs(monkeypatch):
+    monkeypatch.setattr(power, "RUNS", 100)
+    monkeypatch.setattr(power, "SIZES", (12, 72, 360))
+    yield
+    planning._curves.cache_clear()
+
+
+def test_a_planted_effect_comes_back_through_the_flow_the_export_and_excel(
+    make_study, run, tmp_path
+):
+    study = make_study(rehearsal=True, target=24, elicitation="quick")
+    planted = ("--effect", 0.9, "--format-effect", 0.8, "--dropout", 0.15)
+    run("simulate_participants", "pilot", "--participants", 24, *planted)
+    exclude(study.participants.filter(included=True).first(), "A test of exclusion")
+
+    result = json.loads(run("analyze_results", "pilot", "--format", "json"))
+
+    for name, effect in (("dose", 0.9), ("dose_x_format", 0.8)):
+        assert 0 < result["model"]["terms"][name]["lower"] < effect
+        assert result["model"]["terms"][name]["upper"] > effect
+    assert (result["participants"], result["without_exclusions"]["participants"]) == (23, 24)
+    assert result["without_exclusions"]["model"] != result["model"]
+    assert (result["simulated"], result["interim"]) == (True, False)
+
+    run("export_results", "pilot", "--output", tmp_path / "export")
+    header, *rows = csv.reader((tmp_path / "export/trials.csv").open(encoding="utf-8"))
+    rows.sort(key=lambda row: row[header.index("chosen_item")])
+    book = openpyxl.Workbook()
+    for row in (header, *rows):
+        typed = {"true": True, "false": False, "": None}
+        book.active.append([int(cell) if cell.isdigit() else typed.get(cell, cell) for cell in row])
+    book.save(tmp_path / "sorted.xlsx")
+    with (tmp_path / "german.csv").open("w", encoding="utf-8-sig", newline="") as file:
+        local = {"true": "WAHR", "false": "FALSCH"}
+        csv.writer(file, delimiter=";").writerows(
+            [local.get(cell, cell) for cell in row] for row in (header, *rows)
+        )
+    for name in ("export/trials.csv", "sorted.xlsx", "german.csv"):
+        found = run("analyze_results", "--trials", tmp_path / name, "--format", "json")
+        assert json.loads(found) == result
+
+    text = report(study)
+    assert f"Of the {study.participants.count()} simulated people who arrived" in text
+    assert "| Completed, then excluded by hand | 1 |" in text
+    assert "Did not finish: last seen in stage" in text
+    assert "Participants are simulated. The paper’s were people." in text
+
+    run("analyze_results", "pilot", "--output", tmp_path / "report")
+    names = {path.name for path in (tmp_path / "report").iterdir()}
+    assert {"report.html", "dose-response.pdf", "exclusions.csv", "table-4.tex"} <= names
+    with (tmp_path / "report/effects.csv").open(encoding="utf-8-sig") as file:
+        both = next(csv.DictReader(file))
+    assert float(both["Odds ratio, lower"]) == result["effects"]["all"]["odds_ratio"]["lower"]
+    with pytest.raises(CommandError, match="new or an empty folder"):
+        run("analyze_results", "pilot", "--output", tmp_path / "report")
+
+
+def test_an_open_study_shows_outcomes_only_after_a_logged_click(admin_client, study):
+    before, after = (Walker(study).finish().person for _ in range(2))
+    Walker(study).finish()
+    exclude(before, "Too early to know")
+    url = page(study, "analysis")
+    for address in (url, f"{url}?download=table-3.csv", page(study, "report")):
+        hidden = words(admin_client.get(address, follow=True).text)
+        assert "Outcomes are hidden" in hidden and "Who took part" in hidden
+        assert "Table 3" not in hidden and "chosen" not in hidden
+    assert not study.events.filter(kind="unblinded").exists()
+
+    shown = words(admin_client.post(url, follow=True).text)
+    assert "These results are interim" in shown and "Table 3" in shown
+    table = admin_client.get(f"{url}?download=table-3.csv").getvalue().decode("utf-8-sig")
+    assert {row["interim"] for row in csv.DictReader(io.StringIO(table))} == {"true"}
+    assert admin_client.get(f"{url}?download=table-3.pdf").status_code == 404
+
+    exclude(after, "<b>Odd</b> answers")
+    change_status(study, "closed")
+    final = words(admin_client.get(page(study, "report")).getvalue())
+    assert "unblinded before collection ended" in final and "by admin (analysis page)" in final
+    assert f"1 participant was excluded: {after.public_id}." in final
+    assert "<b>Odd</b> answers" in final and "results are interim" not in final
+
+
+def test_the_command_logs_its_look_and_closing_counts_as_one(make_study, run):
+    looked, closed = make_study("looked"), make_study("closed")
+    assert json.loads(run("analyze_results", "looked", "--format", "json"))["interim"]
+    assert looked.events.get(kind="unblinded").actor == "command line"
+
+    person = Walker(closed).finish().person
+    change_status(closed, "closed")
+    run("analyze_results", "closed")
+    exclude(person, "Late")
+    text = report(closed)
+    assert "no look at outcomes while the study was open" in text
+    assert f"1 participant was excluded: {person.public_id}" in text
+
+
+def test_the_sample_is_described_from_the_included(make_study):
+    study = make_study(opened=False)
+    study.questions.all().delete()
+    study.questions.create(
+        key="fun", kind=Question.Kind.SCALE, text="Fun?", options="No\nYes", points=3
+    )
+    open_study(study)
+    people = [Walker(study).until("questionnaire") for _ in range(3)]
+    for walker, answer in zip(people, "331", strict=True):
+        walker.submit(**{"question-fun": answer})
+    for walker, ms in zip(people, (2000, 4000, 90_000), strict=True):
+        walker.person.trials.update(response_ms=ms)
+    exclude(people[2].person, "Slow")
+    Walker(study).until("choice-3")
+    text = report(study)
+    assert "4 people who arrived, 4 consented, 3 finished and 2 are included" in text
+    assert "| Fun? | 1 (No) | 0 | 0.0 |" in text and "| Fun? | 3 (Yes) | 2 | 100.0 |" in text
+    assert "| Stage 2, any choice | 24 | 3.0 | 2.0 | 4.0 | 3.0 |" in text
+    assert "| Did not finish: last seen in stage 2 | 1 | 25.0 |" in text
+
+
+DEPARTURES = {
+    "elicitation": ("quick", "shortly before choosing"),
+    "triples": ("widest", "very bottom of the ranking"),
+    "sittings": (2, "separate sittings"),
+    "attention_checks": (2, "Stage 1 has attention checks"),
+    "exclude_speeding": (True, "Rules on the quality of answers exclude"),
+    "assignment": ("balanced", "counterbalanced in blocks"),
+    "scenario": ("You are on a boat.", "scenario is reworded"),
+}
+
+
+def test_methods_name_each_departure_from_the_frozen_settings(make_study):
+    plain = make_study("plain", assignment="independent", items_to_rate=50)
+    altered = make_study("altered", **{name: value for name, (value, _) in DEPARTURES.items()})
+    Item.objects.update(synopsis_source="edited later")
+    Study.objects.update(seed=99)
+    plain_text, altered_text = (report(Study.objects.get(pk=s.pk)) for s in (plain, altered))
+    for _, phrase in DEPARTURES.values():
+        assert phrase in altered_text and phrase not in plain_text
+    assert "only the 50 most rated films" in plain_text
+    assert "464 of the 464 aspects are model-written" in altered_text
+    assert "464 of the 464 fluent texts are written by fixed rules" in altered_text
+    assert "(seed 7)" in plain_text and "edited later" not in plain_text
+
+
+def test_a_draft_has_a_preregistration_with_the_reports_methods(
+    admin_client, make_study, run, few_runs
+):
+    study = make_study(opened=False, target=72, title="A *starred* title")
+    draft = run("draft_preregistration", "pilot")
+    assert draft.startswith("# Pre-registration draft: A \\*starred\\* title\n")
+    assert "No data have been collected" in draft and "With 72 included participants" in draft
+    url = page(study, "preregistration")
+    assert "H2, format" in admin_client.get(url).text
+    assert admin_client.get(f"{url}?download=markdown").getvalue().decode() == draft
+    assert "no results to report" in admin_client.get(page(study, "report"), follow=True).text
+    assert "Nobody has arrived" in run("analyze_results", "pilot")
+    assert study.status == "draft" and not study.events.exists()
+
+    open_study(study)
+    assert draft[draft.index("## Methods") : draft.index("Software")] in report(study)
+    Walker(study).until("rating-2")
+    assert "not a registration before the data" in run("draft_preregistration", "pilot")
+
+
+def test_the_power_page_uses_the_studys_design_and_agrees_with_the_command(
+    admin_client, make_study, run, few_runs
+):
+    study = make_study(opened=False, target=72, assignment="independent")
+    url = page(study, "power")
+    result = json.loads(run("power_analysis", "--study", "pilot", "--format", "json"))
+    assert (result["participants"], result["assignment"]) == (72, "independent")
+    assert result["minutes"] == 20  # 12 pages of ratings, not the paper's 80
+    text = words(admin_client.get(url, {"hourly_rate": 30}).text)
+    assert f"{result['power']['dose_x_format']:.0%} for the effect of format" in text
+    assert "72 participants cost 720.00" in text
+    assert admin_client.get(url, {"download": "power-bias.pdf"}).getvalue().startswith(b"%PDF")
+
+    null = words(admin_client.get(url, {"effect": 0, "format_effect": 0}).text)
+    assert "nothing to detect" in null and "false positives" in null
+    refused = words(admin_client.get(url, {"participants": 10**9}).text)
+    assert "less than or equal to 20000" in refused and "power is" not in refused
