@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q, QuerySet, Value
 
 from study.analysis.choices import FORMAT_CONTRAST, GENERATED, SCREEN_POSITIONS
+from study.blinding import is_interim
 from study.design.conditions import BUCKETS
 from study.export.people import INCLUDED, PARTICIPANT, SIMULATED, SLOT
 from study.export.stimuli import ITEM, SYNOPSIS_SOURCE, TITLE
@@ -39,7 +40,10 @@ def _ratings(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
 
 
 def trials_of(study: Study) -> QuerySet[Trial]:
-    return Trial.objects.filter(participant__study=study).order_by("participant_id", "position")
+    trials = Trial.objects.filter(participant__study=study).annotate(
+        interim=Value(is_interim(study))
+    )
+    return trials.order_by("participant_id", "position")
 
 
 def _cards(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
@@ -147,12 +151,7 @@ TRIALS = Table(
         replace(SIMULATED, source="participant__simulated"),
         # With these two, this table alone gives the whole analysis.
         Column("status", "string", "As in participants.", "participant__status"),
-        Column(
-            "interim",
-            "boolean",
-            "True if the study was a real one, and had not closed.",
-            Q(participant__study__rehearsal=False) & ~Q(participant__study__status="closed"),
-        ),
+        Column("interim", "boolean", "True if the study was a real one, and had not closed."),
     ],
     stored(trials_of),
 )
