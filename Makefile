@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal --durations 10
 UV_VERSION := 0.13.15
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-postgres lint audit
 
 install: .venv/installed
 
@@ -17,7 +18,10 @@ demo: install
 	$(BIN)/python manage.py demo $(if $(PORT),--port $(PORT))
 
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+	$(PYTEST)
+
+test-postgres: install
+	.ci/with-postgres $(PYTEST) -m django_db
 
 lint: install
 	$(BIN)/ruff check
@@ -25,3 +29,8 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/uv lock --check
+
+# Asks PyPI about known vulnerabilities, so it needs the internet and is not part of CI.
+audit: install
+	$(BIN)/uv export --quiet --frozen --all-extras --no-emit-project --output-file .venv/locked.txt
+	$(BIN)/uv tool run pip-audit --disable-pip --requirement .venv/locked.txt
