@@ -21,4 +21,6 @@ from study.site.settings import DATA_DIR, DATABASES  # noqa: E402
 if not os.environ["DATABASE_URL"]:
     # A file, so that threads meet SQLite's real locks.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
+# No test may reach the real services.
+MOVIELENS_URL = TMDB_URL = "unset"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -15,7 +15,7 @@ from recommender.models import Catalog
 @admin.register(Catalog)
 class CatalogAdmin(AdminWithPages):
     list_display = ["name", "noun", "item_list", "fitted"]
-    readonly_fields = ["id_scheme", "item_list", "fitted"]
+    readonly_fields = ["id_scheme", "item_list", "pool", "fitted"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Catalog]:
         return Catalog.objects.annotate(item_count=Count("items"))
@@ -34,6 +34,14 @@ class CatalogAdmin(AdminWithPages):
             catalog.item_count,
             catalog.noun_plural,
         )
+
+    def pool(self, catalog: Catalog) -> str:
+        if "shortfall" not in catalog.provenance:
+            return "As imported."
+        return (
+            "Drawn from {source} with seed {seed}: {other_genre} draws took another genre, "
+            "{other_year} took another year, and {shortfall} found no film."
+        ).format_map(catalog.provenance)
 
     @admin.display(boolean=True)
     def fitted(self, catalog: Catalog) -> bool:

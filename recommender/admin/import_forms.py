@@ -104,6 +104,7 @@ class NewFromTablesForm(NewName, TablesForm):
 class MovieLensForm(NewName):
     edition = forms.ChoiceField(
         required=False,
+        initial=NAMES[0],
         choices=[*((name, name) for name in NAMES), ("", "None: I upload a zip")],
         help_text="Slant downloads it from GroupLens, whose terms allow research use.",
     )
@@ -119,10 +120,12 @@ class MovieLensForm(NewName):
         widget=forms.Textarea({"rows": 2}),
         help_text="After the most rated films, one is drawn for each year and genre.",
     )
-    min_ratings = forms.IntegerField(label="Least ratings", initial=PAPER.min_ratings, min_value=0)
+    min_ratings = forms.IntegerField(
+        label="Minimum ratings", initial=PAPER.min_ratings, min_value=0
+    )
     review_counts = _file("Optional: a table with movieId and n_reviews.")
     min_reviews = forms.IntegerField(
-        label="Least reviews",
+        label="Minimum reviews",
         initial=PAPER.min_reviews,
         min_value=0,
         help_text="Applies only with review counts.",

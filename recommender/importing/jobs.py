@@ -8,6 +8,7 @@ from recommender.catalogs import find_catalog, refit
 from recommender.importing.movielens import import_movielens
 from recommender.importing.tables import ImportOptions, import_catalog
 from recommender.importing.tmdb import import_tmdb
+from recommender.jobs.models import Job
 from recommender.jobs.uploads import local
 from recommender.progress import Progress
 from recommender.sources.pool import PoolRule
@@ -18,7 +19,11 @@ def from_tables(
 ) -> str:
     with ExitStack() as stack:
         files = _local(stack, items), _local(stack, ratings), _local(stack, posters)
-        return import_catalog(name, *files, ImportOptions(**options), progress, follow_paths=False)
+        summary = import_catalog(
+            name, *files, ImportOptions(**options), progress, follow_paths=False
+        )
+    _link_jobs(name)
+    return summary
 
 
 def from_movielens(
@@ -33,7 +38,9 @@ def from_movielens(
     with ExitStack() as stack:
         source, counts = _local(stack, archive) or edition, _local(stack, review_counts)
         pool_rule = PoolRule(**{**rule, "genres": tuple(rule["genres"])})
-        return import_movielens(name, source, pool_rule, seed, counts, progress)
+        summary = import_movielens(name, source, pool_rule, seed, counts, progress)
+    _link_jobs(name)
+    return summary
 
 
 def from_tmdb(progress: Progress, name: str, links: str, replace: bool, language: str) -> str:
@@ -43,6 +50,12 @@ def from_tmdb(progress: Progress, name: str, links: str, replace: bool, language
 
 def fit_again(progress: Progress, name: str) -> str:
     return refit(find_catalog(name), progress)
+
+
+def _link_jobs(name: str) -> None:
+    """Let the page of the job that made a catalog lead to it."""
+    own = Job.objects.filter(function__startswith=__name__, catalog=None, arguments__name=name)
+    own.update(catalog=find_catalog(name))
 
 
 def _local(stack: ExitStack, upload: str) -> Path | None:

@@ -75,6 +75,7 @@ def import_movielens(
         f"Stored {len(items):,} films in the catalog {name}, with seed {seed}, and fitted the "
         f"ensemble on {len(ratings.value):,} ratings by {ratings.users:,} users."
     )
+    notes.append("MovieLens has no synopses or posters. Add them from TMDB or your own files.")
     return "\n".join([stored, *notes])
 
 

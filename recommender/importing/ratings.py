@@ -58,10 +58,15 @@ def read_ratings(
 def with_added_items(changes: Changes) -> Ratings:
     """The stored ratings, widened so that the model knows every item."""
     ratings = load_ratings(changes.catalog.ratings_file)
-    return replace(ratings, items=(*ratings.items, *sorted(changes.added, key=id_order)))
+    unknown = sorted(changes.added.difference(ratings.items), key=id_order)
+    return replace(ratings, items=(*ratings.items, *unknown))
 
 
 def fit_model(changes: Changes, ratings: Ratings, progress: Progress) -> None:
+    counts = ratings.counts().tolist()
+    for key, count in zip(ratings.items, counts, strict=True):
+        if key in changes.items:
+            changes.set_item(key, rating_count=count)
     catalog, content = changes.catalog, ratings.to_bytes()
     if catalog.model_file and storage.name_of("ratings", content, ".npz") == catalog.ratings_file:
         return
@@ -70,10 +75,6 @@ def fit_model(changes: Changes, ratings: Ratings, progress: Progress) -> None:
         ratings_file=storage.store("ratings", content, ".npz"),
         model_file=storage.store("models", ensemble.to_bytes(), ".npz"),
     )
-    counts = ratings.counts().tolist()
-    for key, count in zip(ratings.items, counts, strict=True):
-        if key in changes.items:
-            changes.set_item(key, rating_count=count)
     unrated = f" {counts.count(0):,} items have no rating." if 0 in counts else ""
     changes.notes.append(
         f"Fitted the ensemble on {len(ratings.value):,} ratings by {ratings.users:,} users."

@@ -117,7 +117,12 @@ def _describe(changes: Changes, options: ImportOptions, table: Table | None) -> 
 def _headline(changes: Changes) -> str:
     catalog, updated = changes.catalog, changes.updated()
     if changes.is_new:
-        return f"Stored {len(changes.items):,} {catalog.noun_plural} in the catalog {catalog.name}."
+        items = changes.items.values()
+        synopses, posters = sum(bool(i.synopsis) for i in items), sum(bool(i.poster) for i in items)
+        return (
+            f"Stored {len(items):,} {catalog.noun_plural} in the catalog {catalog.name}, "
+            f"{synopses:,} with a synopsis and {posters:,} with a poster."
+        )
     if not changes:
         return f"Nothing in the catalog {catalog.name} changed."
     parts = [f"{len(changes.added):,} added"] if changes.added else []

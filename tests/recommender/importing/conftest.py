@@ -1,3 +1,4 @@
+import hashlib
 import io
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -7,6 +8,7 @@ from django.core.management import CommandError, call_command
 from PIL import Image
 
 from recommender.models import Catalog, Item
+from tests.recommender.importing.editions import colons, zipped
 
 
 def picture(colour="red", size=(40, 60), kind="PNG", mode="RGB", **options):
@@ -82,3 +84,17 @@ def serve():
     for server in servers:
         server.shutdown()
         server.server_close()
+
+
+@pytest.fixture
+def grouplens(serve, settings, tmp_path):
+    archive = zipped(colons())
+    files = {
+        "/ml-1m.zip": archive,
+        "/ml-1m.zip.md5": f"MD5 (ml-1m.zip) = {hashlib.md5(archive).hexdigest()}\n".encode(),
+    }
+    settings.DATA_DIR = tmp_path
+    settings.MOVIELENS_URL = serve(
+        lambda r: (200, {}, files[r.path]) if r.path in files else (404, {}, b"")
+    )
+    return files

@@ -54,6 +54,13 @@ def test_a_catalog_is_made_from_movielens(start):
     assert (catalog.id_scheme, catalog.items.count()) == ("ml-100k", 8)
 
 
+def test_a_catalog_is_made_from_an_editions_name(start, grouplens, admin_client):
+    job = start("add/?from=movielens", name="films", edition="ml-1m", size=8, seed=4)
+    assert job.catalog.items.count() == 8
+    page = admin_client.get(f"{CATALOGS}{job.catalog.pk}/change/")
+    assert "Drawn from ml-1m with seed 4" in page.text
+
+
 def test_an_uploaded_table_cannot_name_the_servers_files(start, catalog, write):
     table = f"item,poster\n1,{write('private.png', picture())}\n"
     job = start(f"{catalog.pk}/import/", items=Upload("t.csv", table.encode()))

@@ -1,4 +1,3 @@
-import hashlib
 import re
 from collections import Counter
 
@@ -130,20 +129,6 @@ def test_a_cut_zip_and_a_mistyped_genre_are_named(refusal, command, write):
 )
 def test_years_come_out_of_titles(listed, expected):
     assert title_and_year(listed) == expected
-
-
-@pytest.fixture
-def grouplens(serve, settings, tmp_path):
-    archive = zipped(colons())
-    files = {
-        "/ml-1m.zip": archive,
-        "/ml-1m.zip.md5": f"MD5 (ml-1m.zip) = {hashlib.md5(archive).hexdigest()}\n".encode(),
-    }
-    settings.DATA_DIR = tmp_path
-    settings.MOVIELENS_URL = serve(
-        lambda r: (200, {}, files[r.path]) if r.path in files else (404, {}, b"")
-    )
-    return files
 
 
 def test_an_edition_is_downloaded_once(notes, grouplens):

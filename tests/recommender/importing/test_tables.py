@@ -136,6 +136,9 @@ def test_ratings_and_items_can_come_later(notes, command):
     notes(*command("item,title\n4,Ulysses\n", None, "--add-items"))
     assert set(load_ensemble(books().model_file).items) == {"007", "2", "3", "4"}
     assert details("rating_count") == {"007": (2,), "2": (2,), "3": (1,), "4": (0,)}
+    books().items.filter(key="2").delete()
+    notes(*command(ITEMS, None, "--add-items"))
+    assert details("rating_count")["2"] == (2,)
 
 
 def test_an_update_keeps_what_it_does_not_mention(notes, refusal, command):
