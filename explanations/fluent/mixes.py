@@ -42,6 +42,10 @@ class Mix:
         return cls(neutral + dose, neutral - dose, "" if abs(dose) == neutral else order)
 
     @property
+    def dose(self) -> int:
+        return self.positives - ASPECTS_SHOWN // 2
+
+    @property
     def key(self) -> str:
         return f"{self.positives}+{self.negatives}{self.order}"
 

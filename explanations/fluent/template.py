@@ -35,7 +35,7 @@ _NEGATION = re.compile(
     re.IGNORECASE,
 )
 _OWN_DETERMINER = re.compile(r"(an?|the|no|not|never|too|some|little|few)\s", re.IGNORECASE)
-_AFTER_AUXILIARY = re.compile(
+AFTER_AUXILIARY = re.compile(
     r"(not|never|been|to|become|held|stood)\s|(aged|dated) (well|\w+ly)$", re.IGNORECASE
 )
 
@@ -59,7 +59,7 @@ def write(phrases: Sequence[Phrase], noun: str = "film") -> str:
 def _sentence(subject: str, phrases: Sequence[Phrase]) -> str:
     runs = [[phrases[0]]]
     for previous, phrase in pairwise(phrases):
-        if _can_share_verb(previous, phrase):
+        if can_share_verb(previous, phrase):
             runs[-1].append(phrase)
         else:
             runs.append([phrase])
@@ -71,11 +71,11 @@ def _sentence(subject: str, phrases: Sequence[Phrase]) -> str:
     return sentence if sentence.endswith((".", "!", "?", "…")) else f"{sentence}."
 
 
-def _can_share_verb(first: Phrase, second: Phrase) -> bool:
+def can_share_verb(first: Phrase, second: Phrase) -> bool:
     if first.link != second.link:
         return False
     # In "has aged badly" the verb is an auxiliary, which "wooden acting" cannot share.
-    if first.link == "has" and any(_AFTER_AUXILIARY.match(p.text) for p in (first, second)):
+    if first.link == "has" and any(AFTER_AUXILIARY.match(p.text) for p in (first, second)):
         return False
     # "Is never dull and funny" would negate "funny" too.
     return not _NEGATION.search(first.text) or bool(_OWN_DETERMINER.match(second.text))
