@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any, Literal, cast
 
+from explanations.fluent import faithfulness
 from explanations.fluent.mixes import MIXES, Mix, Phrase
 from explanations.models import Aspect, FluentText
 from recommender.models import Catalog, Item
@@ -29,10 +30,18 @@ class ItemMaterials:
     def basis(self, mix: Mix) -> list[Any]:
         return [self.noun, *([p.link, p.text, p.positive] for p in self.phrases(mix))]
 
+    def faults(self, mix: Mix, text: str) -> tuple[str, ...]:
+        return faithfulness.faults(text, self.phrases(mix), self.noun)
+
     def text(self, mix: Mix) -> FluentText | None:
-        """The stored text, unless an edit to the aspects has outdated it."""
+        """The stored text, if it was written from today's aspects and passes the check.
+
+        Studies take their texts from here, so it does not matter how a row was changed.
+        """
         stored = self.stored_texts.get(mix.key)
-        return stored if stored and self.recommendable and stored.basis == self.basis(mix) else None
+        if not (stored and self.recommendable and stored.basis == self.basis(mix)):
+            return None
+        return None if self.faults(mix, stored.text) else stored
 
     @property
     def unwritten(self) -> list[Mix]:
@@ -63,3 +72,11 @@ def materials_of(catalog: Catalog, item: Item | None = None) -> list[ItemMateria
         )
         for each in items
     ]
+
+
+def materials_of_item(item: Item) -> ItemMaterials:
+    return materials_of(item.catalog, item)[0]
+
+
+def is_current(text: FluentText) -> bool:
+    return materials_of_item(text.item).text(text.mix) is not None

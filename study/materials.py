@@ -27,7 +27,7 @@ class FrozenItem:
     aspects: list[dict[str, Any]]
     """Each has text, link, positive and source. Empty unless the item is recommendable."""
     texts: dict[str, dict[str, str]]
-    """By mix key; each has text and writer."""
+    """By mix key; each has text, writer and model_version."""
 
     def phrases(self, positive: bool) -> list[Phrase]:
         return [

@@ -1,3 +1,3 @@
-from explanations.admin import catalog_export, items
+from explanations.admin import audit, catalog_export, curation, items, spreadsheets, texts, writing
 
-__all__ = ["catalog_export", "items"]
+__all__ = ["audit", "catalog_export", "curation", "items", "spreadsheets", "texts", "writing"]

@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
-from explanations.materials import ASPECTS_PER_SIGN
+from explanations.materials import ASPECTS_PER_SIGN, is_current
 from explanations.models import Aspect, FluentText
 from recommender.admin.item_form import ItemForm
 from recommender.models import Item
@@ -19,12 +19,18 @@ class AspectInline(admin.TabularInline):
 
 class FluentTextInline(admin.TabularInline):
     model = FluentText
-    fields = ["positives", "negatives", "aspect_order", "text", "writer"]
+    fields = ["positives", "negatives", "aspect_order", "text", "writer", "current"]
+    readonly_fields = ["current"]
+    show_change_link = True
 
     def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
     has_change_permission = has_add_permission
+
+    @admin.display(boolean=True)
+    def current(self, text: FluentText) -> bool:
+        return bool(text.pk) and is_current(text)
 
 
 @admin.register(Item)

@@ -36,6 +36,11 @@ class Reply:
     text: str
     model_version: str
 
+    def storable(self) -> "Reply":
+        """Without what JSON can carry and a database cannot: NUL and lone surrogates."""
+        text = self.text.replace("\0", "").encode(errors="replace").decode()
+        return Reply(text, self.model_version[-200:])
+
 
 class ModelError(SlantError):
     """No prompt will get through until the user acts, so the whole run should stop."""

@@ -96,7 +96,7 @@ class LanguageModel:
         for attempt in range(ATTEMPTS):
             self._wait_for_turn()
             try:
-                return self._send(prompt)
+                return self._send(prompt).storable()
             except Passing as passing:
                 cause = str(passing)
                 delay = FIRST_DELAY * 2**attempt if passing.delay is None else passing.delay

@@ -1,6 +1,7 @@
 from django.contrib import admin
 
 from study.admin import (
+    cards,
     export,
     fieldwork,
     launch,
@@ -14,6 +15,7 @@ from study.admin import (
 )
 
 __all__ = [
+    "cards",
     "export",
     "fieldwork",
     "launch",

@@ -36,7 +36,7 @@ def freeze(study: Study) -> Snapshot:
         "wording": {name: getattr(study, name) for name in Study.WORDING},
         "consent_version": _digest(study.consent)[:12],
         "questions": [_question(question) for question in study.questions.all()],
-        "items": [_item(each) for each in items],
+        "items": [freeze_item(each) for each in items],
     }
     return Snapshot(digest=_digest(content), content=content)
 
@@ -49,7 +49,7 @@ def _question(question: Question) -> dict[str, Any]:
     return frozen | {"options": question.lines if question.kind == Question.Kind.CHOICE else []}
 
 
-def _item(materials: ItemMaterials) -> dict[str, Any]:
+def freeze_item(materials: ItemMaterials) -> dict[str, Any]:
     item = materials.item
     aspects = materials.positives + materials.negatives if materials.recommendable else []
     return {
@@ -65,7 +65,7 @@ def _item(materials: ItemMaterials) -> dict[str, Any]:
             for a in aspects
         ],
         "texts": {
-            mix.key: {"text": text.text, "writer": text.writer}
+            mix.key: {"text": text.text, "writer": text.writer, "model_version": text.model_version}
             for mix in MIXES
             if (text := materials.text(mix))
         },

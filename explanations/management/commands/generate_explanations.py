@@ -1,9 +1,14 @@
+import os
 from argparse import ArgumentParser
 from typing import Any
 
-from explanations.writing import write_by_rule
+from explanations.generation import Generation, write_with_model
+from explanations.llm import PROVIDERS
+from explanations.llm.settings import Settings
+from explanations.models.texts import RULE_BASED
+from explanations.writing import wanted_texts, write_by_rule
 from recommender.catalogs import find_catalog
-from recommender.management.base import SlantCommand
+from recommender.management.base import SlantCommand, between
 
 
 class Command(SlantCommand):
@@ -11,7 +16,35 @@ class Command(SlantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="the catalog")
-        parser.add_argument("--writer", choices=["template"], default="template")
+        parser.add_argument("--writer", choices=[RULE_BASED, *PROVIDERS], default=RULE_BASED)
+        parser.add_argument(
+            "--limit", type=between(1, 10**9), metavar="ITEMS", help="only this many items"
+        )
+        parser.add_argument(
+            "--replace", action="store_true", help="also current texts, but for edited ones"
+        )
+        parser.add_argument(
+            "--ask-again", action="store_true", help="call the model even where a reply is stored"
+        )
+        parser.add_argument(
+            "--dry-run", action="store_true", help="only say how many texts and calls it would take"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.note(f"Wrote {write_by_rule(find_catalog(options['name']))} texts.")
+        catalog, writer = find_catalog(options["name"]), options["writer"]
+        scope = {"replace": options["replace"], "limit": options["limit"]}
+        if writer == RULE_BASED:
+            if options["dry_run"]:
+                return self.note(f"{len(wanted_texts(catalog, **scope))} texts to write.")
+            return self.note(f"Wrote {write_by_rule(catalog, **scope)} texts.")
+        scope["ask_again"] = options["ask_again"]
+        generation = Generation(catalog, Settings.read(writer, os.environ), **scope)
+        self.note(generation.forecast())
+        if not generation.wanted:
+            self.note(
+                "An item needs four approved aspects of each sign to have texts"
+                + ("." if options["replace"] else ", and current ones change only with --replace.")
+            )
+        elif not options["dry_run"]:
+            with self.progress() as progress:
+                self.note(write_with_model(progress, catalog.pk, writer, **scope))

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from study.design.conditions import CONDITIONS
-from study.materials import Materials
+from study.materials import FrozenItem
 from study.models import Card, Participant, Trial
 from study.participation import claims, rows
 from study.participation.stages import questionnaire
@@ -22,7 +22,7 @@ def show(visit: Visit) -> dict[str, Any]:
         "page": trial.position,
         "pages": len(CONDITIONS),
         "text": visit.materials.wording["scenario"],
-        "cards": [card_content(visit.materials, card, trial.format) for card in cards],
+        "cards": [card_content(visit.materials.items[c.item], c, trial.format) for c in cards],
     }
 
 
@@ -43,8 +43,7 @@ def answer(visit: Visit, answers: Answers) -> None:
         claims.renew(visit.participant, visit.now)
 
 
-def card_content(materials: Materials, card: Card, format: str) -> dict[str, Any]:
-    item = materials.items[card.item]
+def card_content(item: FrozenItem, card: Card, format: str) -> dict[str, Any]:
     itemized = format == "itemized"
     return {
         **item.label(),

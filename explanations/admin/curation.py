@@ -1,0 +1,59 @@
+"""Curating a catalog's aspects, an item at a time."""
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
+
+from explanations.curation.approval import approve_top, standings
+from explanations.curation.forms import MAX_ROWS, Curation
+from explanations.materials import ASPECTS_PER_SIGN
+from explanations.models import Review
+from recommender.admin.pages import page_of, render_page
+from recommender.models import Catalog
+
+
+@page_of(Catalog, "curation", "change")
+def curation(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
+    if request.method == "POST":
+        messages.success(request, f"Approved {approve_top(catalog)} aspects.")
+        return redirect(request.path)
+    items = standings(catalog)
+    left = [item for item in items if item.left]
+    context = {
+        "items": sorted(items, key=lambda item: not item.left),
+        "left": left,
+        "candidates": sum(item.candidates for item in left),
+    }
+    return render_page(request, catalog, "curation", "Curate aspects", context)
+
+
+@page_of(Catalog, "curation/<int:item_pk>", "change")
+def curate(request: HttpRequest, catalog: Catalog, item_pk: int) -> HttpResponseBase:
+    items = standings(catalog)
+    place = next((at for at, item in enumerate(items) if item.pk == item_pk), None)
+    if place is None:
+        raise Http404
+    item, later = items[place], items[place + 1 :]
+    form = Curation(item, request.POST if request.method == "POST" else None)
+    if request.method == "POST" and form.save():
+        if "stay" in request.POST:
+            messages.success(request, "Saved.")
+            return redirect(request.path)
+        # Never back to the start, or items that cannot be filled would come round for ever.
+        if following := next((each for each in later if each.left), None):
+            return redirect("admin:recommender_catalog_curate", catalog.pk, following.pk)
+        messages.success(request, f"Saved {item}.")
+        return redirect("admin:recommender_catalog_curation", catalog.pk)
+    context = {
+        "item": item,
+        "form": form,
+        "reviews": Review.objects.of(item),
+        "previous": items[place - 1] if place else None,
+        "next": later[0] if later else None,
+        "total": len(items),
+        "left": sum(each.left for each in items),
+        "needed": ASPECTS_PER_SIGN,
+        "max_rows": MAX_ROWS,
+        "hidden": len(form.aspects) - sum(row.aspect is not None for row in form.rows),
+    }
+    return render_page(request, catalog, "curate", str(item), context)

@@ -1,0 +1,88 @@
+"""Having a catalog's texts written, by rule at once or by a language model as a job."""
+
+import os
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from explanations.generation import Generation, write_with_model
+from explanations.llm import ModelError
+from explanations.llm.settings import Settings
+from explanations.models.texts import RULE_BASED, FluentText
+from explanations.writing import wanted_texts, write_by_rule
+from recommender.admin.pages import back_to, page_of, render_page
+from recommender.jobs.queue import enqueue
+from recommender.models import Catalog
+
+
+class WritingForm(forms.Form):
+    writer = forms.ChoiceField(
+        choices=[
+            (RULE_BASED, "Rule-based"),
+            ("gemini", "Gemini"),
+            ("openai", "An OpenAI-compatible server"),
+        ]
+    )
+    limit = forms.IntegerField(
+        label="Items", required=False, min_value=1, max_value=10**9, help_text="Empty for all."
+    )
+    replace = forms.BooleanField(
+        label="Replace current texts too",
+        required=False,
+        help_text="Texts that a researcher edited stay.",
+    )
+
+
+@page_of(Catalog, "texts", "change")
+def texts(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
+    """The choices come by GET, which answers with their cost. A POST to that address starts."""
+    form, forecast = WritingForm(request.GET or None), ""
+    if form.is_valid():
+        scope = dict(form.cleaned_data)
+        writer = scope.pop("writer")
+        try:
+            forecast = _forecast(catalog, writer, scope)
+        except ModelError as error:
+            form.add_error("writer", f"{error} Then restart Slant.")
+        if forecast and request.method == "POST":
+            return _start(request, catalog, writer, scope)
+    to_review = FluentText.objects.filter(item__catalog=catalog, needs_review=True).count()
+    context = {"form": form, "forecast": forecast, "to_review": to_review}
+    return render_page(request, catalog, "texts", "Write fluent texts", context)
+
+
+@page_of(Catalog, "texts/missing", "change")
+@require_POST
+def write_missing(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
+    messages.success(request, f"Wrote {write_by_rule(catalog)} texts.")
+    origin = request.POST.get("next", "")
+    if origin.startswith("/") and url_has_allowed_host_and_scheme(origin, None):
+        return redirect(origin)
+    return back_to(catalog)
+
+
+def _forecast(catalog: Catalog, writer: str, scope: dict[str, Any]) -> str:
+    if writer == RULE_BASED:
+        return f"{len(wanted_texts(catalog, **scope))} texts to write."
+    return Generation(catalog, Settings.read(writer, os.environ), **scope).forecast()
+
+
+def _start(
+    request: HttpRequest, catalog: Catalog, writer: str, scope: dict[str, Any]
+) -> HttpResponseBase:
+    if writer == RULE_BASED:
+        messages.success(request, f"Wrote {write_by_rule(catalog, **scope)} texts.")
+        return redirect(request.path)
+    job = enqueue(
+        write_with_model,
+        f"Write the texts of {catalog}",
+        user=request.user,
+        catalog=catalog,
+        arguments={"catalog": catalog.pk, "provider": writer, **scope},
+    )
+    return redirect(job)

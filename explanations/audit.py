@@ -1,0 +1,136 @@
+"""What a catalog's materials cover, and whether anything but the dose varies with the dose."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from statistics import fmean, pstdev
+from typing import TypeVar
+
+from explanations.fluent.mixes import MIXES, Mix
+from explanations.materials import ItemMaterials, materials_of
+from recommender.models import Catalog
+
+# Slant's own thresholds for a warning. They are rules of thumb, not tests.
+LENGTH_TOLERANCE = 0.10
+SHARE_TOLERANCE = 0.10
+
+FORMATS = ("itemized", "fluent")
+DOSES = sorted({mix.dose for mix in MIXES})
+
+Group = TypeVar("Group")
+
+
+@dataclass(frozen=True)
+class Length:
+    count: int
+    words: float
+    words_sd: float
+    characters: float
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Length | None":
+        texts = list(texts)
+        if not texts:
+            return None
+        words = [len(text.split()) for text in texts]
+        return cls(len(texts), fmean(words), pstdev(words), fmean(map(len, texts)))
+
+
+@dataclass(frozen=True)
+class Audit:
+    coverage: list[tuple[str, int, int]]
+    """What is counted, how many there are, and out of how many."""
+    by_dose: dict[int, dict[str, Length | None]]
+    by_sign: dict[str, Length | None]
+    writers: dict[str, dict[int | None, float]]
+    """Each writer's share of the texts at each dose, and under None of all texts."""
+    sources: dict[str, dict[str, float]]
+    """Each source's share of the aspects of each sign."""
+
+    @property
+    def warnings(self) -> list[str]:
+        found = []
+        for format in FORMATS:
+            neutral = self.by_dose[0][format]
+            for dose in DOSES:
+                if excess := _excess(self.by_dose[dose][format], neutral):
+                    found.append(
+                        f"{format.capitalize()} explanations at dose {dose:+d} are {excess} "
+                        "than neutral ones."
+                    )
+        if excess := _excess(self.by_sign["positive"], self.by_sign["negative"]):
+            found.append(f"Positive aspects are {excess} than negative ones.")
+        for writer, shares in self.writers.items():
+            if spread := _spread(shares.values()):
+                found.append(f"The share of texts by {writer} runs {spread} across the doses.")
+        for source, by_sign in self.sources.items():
+            if spread := _spread(by_sign.values()):
+                found.append(f"The share of aspects from {source} runs {spread} across the signs.")
+        return found
+
+
+def audit(catalog: Catalog) -> Audit:
+    """Only what a study could show counts: the top aspects and current texts of complete items."""
+    everything = materials_of(catalog)
+    offered = [materials for materials in everything if materials.recommendable]
+    shown: dict[tuple[int, str], list[str]] = defaultdict(list)
+    writers: dict[int | None, Counter[str]] = {dose: Counter() for dose in (*DOSES, None)}
+    for materials in offered:
+        for mix in MIXES:
+            shown[mix.dose, "itemized"].append(_itemized(materials, mix))
+            if text := materials.text(mix):
+                shown[mix.dose, "fluent"].append(text.text)
+                writers[mix.dose][text.writer] += 1
+                writers[None][text.writer] += 1
+    aspects = {
+        "positive": [aspect for materials in offered for aspect in materials.positives],
+        "negative": [aspect for materials in offered for aspect in materials.negatives],
+    }
+    sources = {sign: Counter(a.source for a in side) for sign, side in aspects.items()}
+    return Audit(
+        _coverage(everything, offered, catalog.noun_plural),
+        {dose: {format: Length.of(shown[dose, format]) for format in FORMATS} for dose in DOSES},
+        {sign: Length.of(a.text for a in side) for sign, side in aspects.items()},
+        _shares(writers),
+        _shares(sources),
+    )
+
+
+def _coverage(
+    everything: list[ItemMaterials], offered: list[ItemMaterials], nouns: str
+) -> list[tuple[str, int, int]]:
+    aspects = [a for materials in offered for a in materials.positives + materials.negatives]
+    texts = [text for materials in offered for mix in MIXES if (text := materials.text(mix))]
+    items = [materials.item for materials in offered]
+    return [
+        (f"{nouns} with four approved aspects of each sign", len(offered), len(everything)),
+        ("of those, with a synopsis", sum(bool(item.synopsis) for item in items), len(items)),
+        ("of those, with a poster", sum(bool(item.poster) for item in items), len(items)),
+        ("aspects with a confirmed verb", sum(not a.link_guessed for a in aspects), len(aspects)),
+        ("fluent texts that are current and checked", len(texts), len(offered) * len(MIXES)),
+        ("of those, awaiting review", sum(text.needs_review for text in texts), len(texts)),
+    ]
+
+
+def _itemized(materials: ItemMaterials, mix: Mix) -> str:
+    return " ".join(phrase.text for phrase in materials.phrases(mix))
+
+
+def _shares(counts: dict[Group, Counter[str]]) -> dict[str, dict[Group, float]]:
+    names = sorted(set().union(*counts.values()))
+    return {
+        name: {group: each[name] / (each.total() or 1) for group, each in counts.items()}
+        for name in names
+    }
+
+
+def _excess(length: Length | None, reference: Length | None) -> str:
+    difference = length.characters / reference.characters - 1 if length and reference else 0
+    if abs(difference) <= LENGTH_TOLERANCE:
+        return ""
+    return f"{abs(difference):.0%} {'longer' if difference > 0 else 'shorter'}"
+
+
+def _spread(shares: Iterable[float]) -> str:
+    low, *_, high = sorted(shares)
+    return f"from {low:.0%} to {high:.0%}" if high - low > SHARE_TOLERANCE else ""

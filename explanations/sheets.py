@@ -1,0 +1,81 @@
+"""The tables that go out: aspects, tasks for crowd workers, and fluent texts."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from typing import Any
+
+from django.db.models import Count
+
+from explanations.fluent.mixes import MIXES
+from explanations.materials import materials_of
+from explanations.models import Aspect, Review
+from recommender.errors import SlantError
+from recommender.models import Catalog
+from recommender.sources.output import CELL_CHARACTERS, Rows
+
+Sheet = tuple[list[str], Rows]
+
+ANSWER_COLUMNS = ["text", "text_2", "text_3", "text_4"]
+
+_ASPECT_COLUMNS = {
+    "item": "item__key",
+    **{name: name for name in ("sentiment", "text", "link", "rank", "status", "source")},
+    "title": "item__title",
+    "support": "support",
+    "evidence": "evidence",
+    # Tells the import which aspect a row was before its text was edited.
+    "exported_as": "text",
+}
+
+
+def aspects(catalog: Catalog) -> Sheet:
+    found = Aspect.objects.filter(item__catalog=catalog)
+    found = found.order_by("item__title", "item__key", "-sentiment", "rank", "id")
+    return list(_ASPECT_COLUMNS), found.values_list(*_ASPECT_COLUMNS.values())
+
+
+def tasks(catalog: Catalog) -> Sheet:
+    """A row for each item and sign. Filled in, it imports as it is."""
+    reviews = Review.objects.filter(sample__item__catalog=catalog)
+    sizes = reviews.values("sample", "sentiment").annotate(size=Count("pk")).order_by()
+    most = max((group["size"] for group in sizes), default=0)
+    if not most:
+        raise SlantError(f"{catalog} has no reviews to hand out. Import its reviews first.")
+    ordered = reviews.select_related("sample__item").order_by(
+        "sample__item__title", "sample", "-sentiment", "id"
+    )
+
+    def rows() -> Iterator[list[Any]]:
+        for (item, sign), group in groupby(
+            ordered.iterator(), lambda r: (r.sample.item, r.sentiment)
+        ):
+            assert item
+            verb = "liked" if sign == Aspect.Sentiment.POSITIVE else "disliked"
+            sentence = f"This {catalog.noun} may be {verb} because it is/has ..."
+            # Half a cell, since a workbook spells some characters at length.
+            shown = [f"{r.title}\n{r.text}".strip()[: CELL_CHARACTERS // 2] for r in group]
+            blanks = [""] * len(ANSWER_COLUMNS)
+            yield [
+                item.key,
+                str(item),
+                sign,
+                sentence,
+                *blanks,
+                *shown,
+                *[""] * (most - len(shown)),
+            ]
+
+    numbered = [f"review_{number}" for number in range(1, most + 1)]
+    return ["item", "title", "sentiment", "sentence", *ANSWER_COLUMNS, *numbered], rows()
+
+
+def texts(catalog: Catalog) -> Sheet:
+    """The current, checked texts."""
+    fields = ["positives", "negatives", "aspect_order", "text", "writer"]
+    fields += ["model_version", "needs_review", "prompt"]
+    return ["item", *fields], (
+        [materials.item.key, *(getattr(text, field) for field in fields)]
+        for materials in materials_of(catalog)
+        for mix in MIXES
+        if (text := materials.text(mix))
+    )

@@ -1,0 +1,138 @@
+import csv
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import CommandError
+
+from explanations.models import Aspect, Review, ReviewSample
+from tests.walker import read_csv
+
+HEADER = "item,sentiment,text,link,rank,status,source"
+
+
+def rewrite(path, rows):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def side(key, sentiment="positive", *fields):
+    found = Aspect.objects.filter(item__key=key, sentiment=sentiment)
+    return list(found.values_list(*fields or ["text"], flat=not fields))
+
+
+@pytest.fixture
+def sheet(catalog, tmp_path):
+    return tmp_path / "aspects.csv"
+
+
+@pytest.fixture
+def bring(run, sheet):
+    def bring(*lines):
+        sheet.write_text("\n".join(lines))
+        run("import_aspects", "small", sheet)
+
+    return bring
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_an_export_restores_every_aspect_and_then_changes_nothing(run, sheet, suffix):
+    sheet = sheet.with_suffix(suffix)
+    Aspect.objects.filter(text="witty").update(text='=1+1, "café".', status="rejected", rank=9)
+    fields = ["item", "sentiment", "text", "link", "rank", "status", "source", "link_guessed"]
+    before = list(Aspect.objects.values_list(*fields))
+    run("export_aspects", "small", "--output", sheet)
+    Aspect.objects.all().delete()
+    for _ in range(2):
+        run("import_aspects", "small", sheet)
+        assert list(Aspect.objects.values_list(*fields)) == before
+
+
+def test_edits_in_an_export_change_the_aspects_that_were_exported(run, sheet):
+    run("export_aspects", "small", "--output", sheet)
+    assert sheet.read_text().startswith(HEADER)
+    rows = [row for row in read_csv(sheet) if row["item"] == "1"]
+    rows.append(rows[1] | {"text": "a copied row", "rank": "", "status": "", "source": ""})
+    rows[0]["text"] = "droll"
+    rows[3]["rank"] = "1"
+    rows[4]["status"] = "Rejected"
+    rewrite(sheet, rows)
+    for _ in range(2):
+        run("import_aspects", "small", sheet)
+        assert side("1") == ["vivid sets", "droll", "a warm heart", "well paced", "a copied row"]
+    assert Aspect.objects.get(text="droll").source == "model-written"
+    assert side("1", "negative", "status")[0] == ("rejected",)
+    assert side("2")[0] == "witty"
+
+
+def test_three_columns_bring_candidates_whose_verbs_are_confirmed_at_approval(bring):
+    bring(
+        "Item;Sentiment;Text",
+        "60.0;Positive;sharp  dialogue",
+        "60;+;It is a slow burn.",
+        "60;positive;Sharp dialogue",
+        "1;positive;WITTY",
+    )
+    assert side("60", "positive", "text", "link", "link_guessed", "status", "source") == [
+        ("sharp dialogue", "has", True, "candidate", "imported"),
+        ("a slow burn", "is", False, "candidate", "imported"),
+    ]
+    assert side("1", "positive", "text", "status")[0] == ("witty", "approved")
+    bring(HEADER, "60,positive,sharp dialogue,has,,approved,")
+    assert not Aspect.objects.filter(link_guessed=True).exists()
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("999,positive,fun,,,,", "has no item '999'"),
+        ("1,mixed,fun,,,,", "sentiment is"),
+        ("1,positive,far too many words for one aspect,,,,", "more than 5 words"),
+        ("1,positive,...,,,,", "visible words"),
+        ("1,positive,,is,1,approved,", "text is empty"),
+        ("1,positive,fun,was,,,", "link is"),
+        ("1,positive,fun,is,70000,,", "rank is 70000"),
+        ("1,negative,witty,,,,", "positive in the catalog"),
+        ("60,negative,violent,,,,", "positive in row 2"),
+    ],
+)
+def test_a_bad_row_is_named_and_nothing_is_imported(bring, line, message):
+    before = list(Aspect.objects.values())
+    with pytest.raises(CommandError, match=f"aspects.csv.* 3.*{message}"):
+        bring(HEADER, "60,positive,violent,,,,", line)
+    assert list(Aspect.objects.values()) == before
+
+
+def test_a_task_sheet_goes_out_with_reviews_and_comes_back_filled_in(run, sheet, catalog):
+    with pytest.raises(CommandError, match="no reviews"):
+        run("export_aspects", "small", "--task-sheet", "--output", sheet)
+    sample = ReviewSample.objects.create(
+        item=catalog.items.get(key="60"), total=3, positives=2, negatives=1, seed=0
+    )
+    for sentiment, text in ("positive", "Fun."), ("positive", "Tense."), ("negative", "Slow."):
+        Review.objects.create(sample=sample, sentiment=sentiment, rating=3, text=text)
+    run("export_aspects", "small", "--task-sheet", "--output", sheet)
+    liked, disliked = rows = read_csv(sheet)
+    assert (liked["review_1"], liked["review_2"], disliked["review_2"]) == ("Fun.", "Tense.", "")
+    assert disliked["sentence"] == "This film may be disliked because it is/has ..."
+    with pytest.raises(CommandError, match="has no aspects"):
+        run("import_aspects", "small", sheet)
+    liked.update(text="great fun", text_3="is tense")
+    rewrite(sheet, rows)
+    run("import_aspects", "small", sheet, "--source", "crowd")
+    assert side("60", "positive", "text", "source") == [("great fun", "crowd"), ("tense", "crowd")]
+
+
+def test_the_admin_downloads_and_uploads(catalog, admin_client):
+    page = f"/admin/recommender/catalog/{catalog.pk}/spreadsheets/"
+    downloaded = admin_client.get(f"{page}aspects/").content
+
+    def upload(content):
+        data = {"file": SimpleUploadedFile("mine.csv", content), "source": "me"}
+        return admin_client.post(page, data, follow=True).text
+
+    assert "mine.csv" in upload(downloaded.replace(b",is,", b",was,"))
+    landing = upload(downloaded.replace(b"\n1,positive,witty", b"\n1,positive,droll"))
+    assert "Added 0 aspects and changed 1." in landing
+    assert "7 fluent texts are missing" in landing

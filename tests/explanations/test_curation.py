@@ -1,0 +1,95 @@
+import pytest
+from bs4 import BeautifulSoup
+from django.contrib.auth.models import Permission
+
+from explanations.models import Aspect
+
+
+@pytest.fixture
+def pages(catalog):
+    return f"/admin/recommender/catalog/{catalog.pk}/"
+
+
+@pytest.fixture
+def page(catalog, pages):
+    return f"{pages}curation/{catalog.items.get(key='1').pk}/"
+
+
+def filled_in(response):
+    """What a browser would send from the page as it stands."""
+    form = BeautifulSoup(response.text, "html.parser").select_one("#curation")
+    inputs = form.select("input[name]:not([type=submit])")
+    chosen = {option.parent["name"]: option["value"] for option in form.select("[selected]")}
+    return {each["name"]: each.get("value", "") for each in inputs} | chosen
+
+
+def liked():
+    return list(Aspect.objects.filter(item__key="1", sentiment="positive"))
+
+
+def test_a_plain_form_reorders_edits_rejects_and_adds(admin_client, page, pages, catalog):
+    changes = {
+        "form-0-text": "well paced",
+        "form-2-text": "witty",
+        "form-1-status": "rejected",
+        "form-3-rank": "0",
+        "form-4-text": " a  fine score ",
+    }
+    response = admin_client.post(page, filled_in(admin_client.get(page)) | changes)
+    assert response.url == f"{pages}curation/{catalog.items.get(key='59').pk}/"
+    assert [(a.rank, a.text, a.status, a.source) for a in liked()] == [
+        (1, "vivid sets", "approved", "model-written"),
+        (2, "well paced", "approved", "model-written"),
+        (3, "a warm heart", "rejected", "model-written"),
+        (4, "witty", "approved", "model-written"),
+        (5, "a fine score", "approved", "researcher"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [("Overlong", "Another aspect"), ("", "Reject an"), ("a b c d e f", "more than 5 words")],
+)
+def test_a_bad_text_saves_nothing_and_keeps_what_was_typed(admin_client, page, text, message):
+    changes = {"form-0-text": text, "form-1-text": "<b>soul</b>"}
+    response = admin_client.post(page, filled_in(admin_client.get(page)) | changes)
+    assert message in response.text
+    assert filled_in(response)["form-1-text"] == "<b>soul</b>"
+    assert liked()[1].text == "a warm heart"
+
+
+def test_another_curators_work_is_not_overwritten_unasked(admin_client, page):
+    mine = filled_in(admin_client.get(page)) | {"form-1-text": "soul"}
+    Aspect.objects.filter(text="witty").update(status="rejected")
+    warned = admin_client.post(page, mine)
+    assert "changed elsewhere" in warned.text
+    assert liked()[0].status == "rejected"
+    admin_client.post(page, filled_in(warned))
+    assert liked()[1].text == "soul"
+
+
+def test_bulk_approval_fills_to_four_and_leaves_guessed_verbs_to_a_person(
+    admin_client, page, pages
+):
+    first, second, *_ = liked()
+    Aspect.objects.filter(pk=first.pk).update(status="rejected")
+    Aspect.objects.filter(pk=second.pk).update(status="candidate", link_guessed=True)
+    for rank in (5, 6):
+        first.item.aspects.create(sentiment="positive", link="is", text=f"no. {rank}", rank=rank)
+    overview = admin_client.post(f"{pages}curation/", follow=True).text
+    assert [a.status for a in liked()] == ["rejected", *["approved"] * 4, "candidate"]
+    assert "3 of 60 films left" in overview
+    admin_client.post(page, filled_in(admin_client.get(page)))
+    assert "2 of 60 films left" in admin_client.get(f"{pages}curation/").text
+
+
+def test_someone_who_may_only_view_a_catalog_changes_nothing(
+    client, django_user_model, page, pages
+):
+    viewer = django_user_model.objects.create_user("viewer", is_staff=True)
+    viewer.user_permissions.add(Permission.objects.get(codename="view_catalog"))
+    client.force_login(viewer)
+    assert client.get(f"{pages}audit/").status_code == 200
+    for route in ("curation/", "spreadsheets/", "texts/", "texts/missing/"):
+        assert client.post(pages + route).status_code == 403
+    assert client.post(page).status_code == 403
