@@ -20,7 +20,7 @@ class TokenAdmin(admin.ModelAdmin):
         return TokenProxy.objects.none()
 
     def has_module_permission(self, request: HttpRequest) -> bool:
-        return request.user.is_staff
+        return False  # its link is in the header, beside the password's
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return request.user.is_staff

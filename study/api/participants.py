@@ -17,7 +17,7 @@ from study.models import Participant, Study
 from study.participation import entry, flow
 from study.participation.progress import percent_done
 from study.participation.stages import correction, withdrawal
-from study.participation.visit import InvalidAnswers, StaleStep
+from study.participation.visit import Answers, InvalidAnswers, StaleStep
 from study.site.throttle import client_address
 
 TAGS = ["Participants"]
@@ -105,8 +105,11 @@ class NamedStep(APIView):
         """
         given = steps.AnswersSerializer(data=request.data)
         given.is_valid(raise_exception=True)
+        answers = given.validated_data["answers"]
         with _visiting(request) as person:
-            flow.answer(person, step, given.validated_data["answers"])
+            if step == person.step == Participant.Stage.QUESTIONNAIRE:
+                _check_questions(person, answers)
+            flow.answer(person, step, answers)
             return _show(person, person.step)
 
 
@@ -122,6 +125,13 @@ def _visiting(request: Request) -> Iterator[Participant]:
         person.refresh_from_db(fields=["stage", "page"])
         detail = "That step is not open to this, or has been answered. Read the current step."
         raise Refusal(409, "stale_step", detail, step=person.step) from error
+
+
+def _check_questions(person: Participant, answers: Answers) -> None:
+    """Questions can be skipped, so the flow would take a misspelt one for skipped."""
+    fields = [f"question-{each['key']}" for each in materials_for(person.study).questions]
+    if unknown := answers.keys() - {*fields, "browser_ms", "hidden_ms"}:
+        raise invalid(dict.fromkeys(unknown, f"No such question. Use {', '.join(fields)}."))
 
 
 def _show(person: Participant, step: str) -> Response:

@@ -13,6 +13,7 @@ from rest_framework.serializers import (
     IntegerField,
     ListField,
     Serializer,
+    ValidationError,
 )
 
 from study.participation import flow
@@ -27,7 +28,16 @@ def _form(help_text: str) -> DictField:
     return DictField(child=text, default=dict, help_text=help_text)
 
 
-class ArrivalSerializer(Serializer):
+class BodySerializer(Serializer):
+    def validate(self, attrs: Any) -> Any:
+        """A field outside its wrapper would otherwise be dropped without a word."""
+        (wrapper,) = self.fields
+        if stray := [name for name in self.initial_data if name != wrapper]:
+            raise ValidationError(dict.fromkeys(stray, f'Put it inside "{wrapper}".'))
+        return attrs
+
+
+class ArrivalSerializer(BodySerializer):
     parameters = _form("What the study's link would carry, such as PROLIFIC_PID and SESSION_ID.")
 
 
@@ -37,7 +47,7 @@ class AdmissionSerializer(Serializer):
     step = CharField(help_text="Their current step.")
 
 
-class AnswersSerializer(Serializer):
+class AnswersSerializer(BodySerializer):
     answers = _form(
         "The fields of the page's form. consent: `consent`, yes or no. rating and correction: "
         "`item-ITEM` for each item, and `check` if there is one, each with an option's value. "

@@ -157,6 +157,7 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_METADATA_CLASS": None,
     "EXCEPTION_HANDLER": "study.api.errors.as_response",
+    "UNICODE_JSON": False,  # a refusal may quote half a character, which UTF-8 cannot hold
     "URL_FORMAT_OVERRIDE": None,  # the export has a format of its own
 }
 SPECTACULAR_SETTINGS = {

@@ -28,6 +28,9 @@ def test_every_step_can_be_taken_and_is_described_and_blind(make_study):
     agent.answer(browser_ms=1234)
     agent.until("questionnaire")
     assert study.completed_code not in json.dumps(agent.seen)
+    assert "question-guided" in agent.answer(guided="lost").json()["problems"]["guided"]
+    for stray in ("question-guided", "\ud800"):
+        assert stray in agent.post("steps/questionnaire", {stray: "lost"}).json()["problems"]
     end = agent.answer(**{"question-guided": "café 好"}).json()
     assert end["code"] == study.completed_code and "slanted" in end["debrief"]
 
