@@ -75,7 +75,8 @@ for origin in ("https://lab.example", "https://other.example"):
 print(sorted(heavy & set(sys.modules)))
 """
     environment = os.environ | {
-        "DJANGO_SETTINGS_MODULE": "tests.settings",
+        "DJANGO_SETTINGS_MODULE": "study.site.settings",
+        "SLANT_DATA_DIR": str(tmp_path),
         "SLANT_API_ORIGINS": "http://localhost:3000, https://lab.example/",
     }
     printed = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True)
