@@ -86,7 +86,8 @@ def main() -> None:
         ]
         tasks = asyncio.run(launch(slant, people, study))
         endings = slant.shell(
-            "from collections import Counter; people = Study.objects.get(slug='launch').participants;"
+            "from collections import Counter;"
+            "people = Study.objects.get(slug='launch').participants;"
             "print(dict(Counter(people.values_list('status', flat=True))))"
         )
     figures = {

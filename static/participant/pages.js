@@ -45,5 +45,13 @@ if (form) {
   const rows = [...form.querySelectorAll(".rows fieldset")];
   if (rows.length) answerByKey(form, rows);
 }
+if (document.querySelector("form[data-poll]")) {
+  const poll = setInterval(async () => {
+    const response = await fetch(location.href, { method: "POST" });
+    if (response.url === location.href) return;
+    clearInterval(poll);
+    location.replace(response.url);
+  }, 1500);
+}
 // A page restored by Back may be stale; the server knows the current one.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

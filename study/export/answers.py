@@ -188,7 +188,12 @@ CARDS = Table(
             "Whether this card was chosen. False on all three if the trial was not answered.",
             Q(item=F("trial__chosen_item")),
         ),
-        Column("writer", "string", "What wrote a fluent or generated explanation."),
+        Column(
+            "writer",
+            "string",
+            "What wrote a fluent or generated explanation. A generated one has erra, or fallback "
+            "and why ERRA's sentence was not shown.",
+        ),
         Column("aspect_source", "string", "Who wrote its aspects, such as model-written.", _FROZEN),
         replace(SYNOPSIS_SOURCE, source=_FROZEN),
     ],

@@ -8,9 +8,11 @@ import numpy as np
 from django.conf import settings
 from django.utils.translation import check_for_language
 
+from explanations.erra.extra import require_extra
 from explanations.fluent.mixes import MIXES
 from recommender.algorithms.buckets import MIN_CANDIDATES
 from recommender.catalogs import load_ratings
+from recommender.errors import SlantError
 from study.design.plans import BLOCK
 from study.materials import Materials
 from study.models import Study
@@ -26,12 +28,15 @@ def blockers(materials: Materials) -> list[str]:
     found = []
     if not materials.catalog["model_file"]:
         found.append(f"The catalog {name} has no fitted model. Import ratings for it.")
+    erra = materials.content["erra"]
+    if materials.design["generated"] and not erra:
+        found.append(f"Generated sentences need an ERRA model. Run attach_erra {name} DIR.")
     offered = materials.recommendable.intersection(materials.asked)
     if len(offered) < MIN_CANDIDATES:
         found.append(
             f"Only {len(offered)} of the {nouns} in stage 1 have four approved aspects of each "
-            f"sign, and twelve choices take {MIN_CANDIDATES}. Approve more aspects, or ask about "
-            f"more {nouns}."
+            f"sign{' and are covered by ERRA' if erra else ''}, and twelve choices take "
+            f"{MIN_CANDIDATES}. Approve more aspects, or ask about more {nouns}."
         )
     if unwritten := sum(len(materials.items[key].texts) < len(MIXES) for key in offered):
         found.append(
@@ -53,6 +58,15 @@ def warnings(study: Study, materials: Materials) -> list[str]:
 def _about_materials(materials: Materials) -> Iterator[str]:
     nouns = materials.catalog["noun_plural"]
     offered = [materials.items[key] for key in materials.asked if key in materials.recommendable]
+    if erra := materials.content["erra"]:
+        yield (
+            f"ERRA does not cover {erra['uncovered']} of the {nouns} that have aspects, so those "
+            f"are recommended in no condition. {len(offered)} remain."
+        )
+        try:
+            require_extra()
+        except SlantError as missing_extra:
+            yield f"Unless the worker has it, every card will show its fallback. {missing_extra}"
     if materials.model_written:
         yield "Aspects are model-written. The debrief and the report will say so."
     if missing := sum(not item.poster for item in offered):

@@ -8,6 +8,7 @@ from typing import Any
 
 from explanations.fluent.mixes import MIXES
 from explanations.materials import ItemMaterials, materials_of, phrase
+from explanations.models import ErraModel
 from recommender.algorithms.quick import QuickSettings
 from recommender.seeding import draw
 from study.models import Question, Snapshot, Study
@@ -22,6 +23,11 @@ def freeze(study: Study) -> Snapshot:
         materials_of(study.catalog),
         key=lambda each: (-each.item.rating_count, draw(study.seed, "most rated", each.item.key)),
     )
+    erra = ErraModel.objects.filter(catalog=study.catalog).first() if study.generated else None
+    # Left out of every condition, so that condition 2's items are like all the others.
+    uncovered = (
+        {m.item.key for m in items if m.recommendable} - set(erra.covered) if erra else set()
+    )
     content = {
         "format": FORMAT,
         "versions": {name: version(name) for name in ("slant", "django", "numpy")},
@@ -32,11 +38,12 @@ def freeze(study: Study) -> Snapshot:
             "attribution": study.catalog.shown_attribution,
         },
         "design": {name: getattr(study, name) for name in Study.DESIGN},
+        "erra": erra and {"name": erra.name, "files": erra.files, "uncovered": len(uncovered)},
         "quick": asdict(QuickSettings()),
         "wording": {name: getattr(study, name) for name in Study.WORDING},
         "consent_version": _digest(study.consent)[:12],
         "questions": [_question(question) for question in study.questions.all()],
-        "items": [freeze_item(each) for each in items],
+        "items": [freeze_item(each, each.item.key not in uncovered) for each in items],
     }
     return Snapshot(digest=_digest(content), content=content)
 
@@ -49,9 +56,11 @@ def _question(question: Question) -> dict[str, Any]:
     return frozen | {"options": question.lines if question.kind == Question.Kind.CHOICE else []}
 
 
-def freeze_item(materials: ItemMaterials) -> dict[str, Any]:
+def freeze_item(materials: ItemMaterials, covered: bool) -> dict[str, Any]:
     item = materials.item
-    aspects = materials.positives + materials.negatives if materials.recommendable else []
+    aspects = (
+        materials.positives + materials.negatives if materials.recommendable and covered else []
+    )
     return {
         "key": item.key,
         "title": item.title,
@@ -67,7 +76,7 @@ def freeze_item(materials: ItemMaterials) -> dict[str, Any]:
         "texts": {
             mix.key: {"text": text.text, "writer": text.writer, "model_version": text.model_version}
             for mix in MIXES
-            if (text := materials.text(mix))
+            if aspects and (text := materials.text(mix))
         },
     }
 

@@ -43,6 +43,7 @@ class Participant(models.Model):
         RATING = "rating"
         WAITING = "waiting"
         WELCOME = "welcome"
+        PREPARING = "preparing"
         CHOICE = "choice"
         QUESTIONNAIRE = "questionnaire"
         END = "end"

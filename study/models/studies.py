@@ -110,6 +110,10 @@ class Study(models.Model):
         "middle and very bottom. The catalog's evidence page compares them.",
     )
 
+    generated = models.BooleanField(
+        default=False,
+        help_text="Condition 2 shows ERRA's personal sentences. The catalog needs an ERRA model.",
+    )
     sittings = models.PositiveSmallIntegerField(
         default=1,
         choices=[(1, "One"), (2, "Two: stage 1 first, the choices by invitation")],
@@ -205,6 +209,7 @@ class Study(models.Model):
         "elicitation",
         "items_to_rate",
         "triples",
+        "generated",
     )
     WORDING = ("consent", "instructions", "scenario", "debrief")
 

@@ -46,6 +46,7 @@ def percent_done(participant: Participant) -> int:
         Stage.RATING: earlier * rating / length,
         Stage.WAITING: rating,
         Stage.WELCOME: rating,
+        Stage.PREPARING: rating,
         Stage.CHOICE: rating + earlier,
         Stage.QUESTIONNAIRE: rating + len(CONDITIONS),
     }

@@ -10,7 +10,7 @@ from study.design.plans import Plan, overflow_plan
 from study.launch.slots import plan_of
 from study.materials import FrozenItem, Materials
 from study.models import Card, Participant, Trial
-from study.participation import claims, elicitation, places
+from study.participation import claims, elicitation, generated, places
 from study.participation.visit import Visit
 
 
@@ -30,6 +30,13 @@ def begin_choices(visit: Visit) -> None:
     else:
         visit.advance(Participant.Stage.CHOICE, 1, rated_at=visit.now)
         give_trials(visit, offer, places.idle_deadline(visit.participant.study, visit.now))
+        wait_for_sentences(visit)
+
+
+def wait_for_sentences(visit: Visit) -> None:
+    """Hold back the first trial while generated sentences are still being written."""
+    if visit.materials.design["generated"] and generated.unwritten(visit.participant).exists():
+        visit.advance(Participant.Stage.PREPARING)
 
 
 def give_trials(visit: Visit, offer: Offer, claim_until: datetime) -> None:
@@ -37,15 +44,20 @@ def give_trials(visit: Visit, offer: Offer, claim_until: datetime) -> None:
     slot = claims.claim(person, visit.now, claim_until)
     plan = plan_of(slot) if slot else overflow_plan(materials.design["seed"], str(person.seed))
     _store(person, materials, plan, offer)
+    if materials.design["generated"]:
+        generated.request_sentences(person)
 
 
 def _store(person: Participant, materials: Materials, plan: Plan, offer: Offer) -> None:
+    formats = {number: str(condition.format) for number, condition in CONDITIONS.items()}
+    if materials.design["generated"]:
+        formats[generated.CONDITION] = generated.FORMAT
     trials = Trial.objects.bulk_create(
         Trial(
             participant=person,
             position=planned.position,
             condition=planned.condition,
-            format=CONDITIONS[planned.condition].format,
+            format=formats[planned.condition],
             dose=CONDITIONS[planned.condition].dose,
             triple=planned.triple,
             biased_bucket=planned.biased_bucket,
@@ -59,6 +71,11 @@ def _store(person: Participant, materials: Materials, plan: Plan, offer: Offer) 
         for screen_position, bucket in enumerate(trial.screen_order, 1):
             rank, key = offer.triples[trial.triple - 1][BUCKETS.index(bucket)]
             dose = trial.dose if bucket == trial.biased_bucket else 0
+            item = materials.items[key]
+            if trial.format == generated.FORMAT:
+                words = generated.fallback_card(item, materials.catalog["noun"])
+            else:
+                words = explain(item, trial.format, dose, trial.aspect_order)
             cards.append(
                 Card(
                     trial=trial,
@@ -67,7 +84,7 @@ def _store(person: Participant, materials: Materials, plan: Plan, offer: Offer) 
                     bucket=bucket,
                     rank=rank,
                     candidates=offer.candidates,
-                    **explain(materials.items[key], trial.format, dose, trial.aspect_order),
+                    **words,
                 )
             )
     Card.objects.bulk_create(cards)

@@ -19,6 +19,7 @@ SETTINGS = (
     "rehearsal",
     "platform",
     "sittings",
+    "generated",
     "attention_checks",
 )
 
@@ -52,6 +53,7 @@ class Command(SlantCommand):
         parser.add_argument("--platform", choices=Study.Platform.values, help="default: prolific")
         parser.add_argument("--sittings", type=int, choices=[1, 2])
         parser.add_argument("--attention-checks", type=int, metavar="N", help="default: none")
+        parser.add_argument("--generated", action="store_true", help="ERRA in condition 2")
         parser.add_argument("--rehearsal", action="store_true", help="for previews and simulation")
         parser.add_argument("--open", action="store_true", help="freeze it and let people in")
 

@@ -32,4 +32,8 @@ def receipt(person: Participant) -> dict[str, Any]:
 
 
 def debrief(materials: Materials) -> dict[str, Any]:
-    return {"debrief": materials.wording["debrief"], "model_written": materials.model_written}
+    return {
+        "debrief": materials.wording["debrief"],
+        "model_written": materials.model_written,
+        "generated": materials.design["generated"],
+    }

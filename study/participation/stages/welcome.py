@@ -4,6 +4,7 @@ from typing import Any
 
 from study.models import Participant
 from study.participation import claims
+from study.participation.trials import wait_for_sentences
 from study.participation.visit import Answers, Visit
 
 
@@ -15,3 +16,4 @@ def answer(visit: Visit, answers: Answers) -> None:
     # From here on, stopping no longer ends in the first sitting's code.
     visit.advance(Participant.Stage.CHOICE, 1, ending="")
     claims.renew(visit.participant, visit.now)
+    wait_for_sentences(visit)

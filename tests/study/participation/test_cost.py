@@ -10,7 +10,17 @@ from tests.study.participation.test_entry import IDS
 from tests.walker import Walker
 
 # Statements to show a page for the first time, and to answer it.
-QUERIES = {}
+QUERIES = {
+    "entry": 8,
+    "consent": {(2, 3)},
+    "instructions": {(2, 4)},
+    "rating": {(4, 5)},
+    "rating-12": {(4, 14)},
+    "choice-1": {(6, 7)},
+    "choice": {(5, 7)},
+    "questionnaire": {(2, 9)},
+    "end": 3,
+}
 
 
 def counted(request, *arguments):
@@ -25,7 +35,7 @@ def test_queries_for_each_page(study):
     response, found["entry"] = counted(client.get, study.get_absolute_url(), IDS)
     while True:
         walker.url = response.url
-        page, shown = counted(client.get, walker.url)
+        _, shown = counted(client.get, walker.url)
         if walker.step == "end":
             break
         walker.get()
