@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,19 +12,20 @@ from typing import Any, NamedTuple
 from explanations.reviews.jsonlines import JsonLines, holds_json
 from explanations.reviews.scales import STARS, Scale, evident_scale
 from recommender.errors import SlantError
-from recommender.sources.tables import Row, read_table
+from recommender.sources.ids import MOVIELENS, read_by_item
+from recommender.sources.tables import Row
 from recommender.sources.tables.records import excerpt
 
-# The first of these columns that a file has names the item, and says whose ids they are.
-_ID_SCHEMES = {"item": None, "movieId": "movielens", "asin": "asin"}
-_ALIASES = {
-    "item": ["item_id", "product_id", "book_id", "business_id", "recipe_id"],
-    "movieId": ["movielens_id"],
-    "rating": ["overall", "stars", "star_rating", "score"],
-    "text": ["reviewText", "review", "review_body", "body", "content", "comment"],
-    "user": ["user_id", "reviewerID", "reviewer", "customer_id", "author"],
+ASIN = "asin"
+# Each column's other names, the likeliest first.
+_OTHER_NAMES = {
+    "rating": ["overall", "stars", "star_rating", "review/score", "score"],
+    "text": ["reviewText", "review/text", "review_body", "review", "body", "content", "comment"],
+    "user": ["user_id", "reviewerID", "reviewer", "customer_id", "username"],
     "title": ["summary", "headline", "review_title", "review_headline"],
+    "parent_asin": [],
 }
+_ID_FIELDS = ["item_id", "movieId", "asin", "product_id", "book_id", "recipe_id", "business_id"]
 _STARS = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:(?:/|out of|of) ?([1-9]\d{0,2}))? ?(stars?)?", re.I)
 
 
@@ -45,14 +47,14 @@ class _Entry(NamedTuple):
 class ReviewFile:
     """Each iteration streams the file anew, and leaves out reviews without a rating.
 
-    `id_scheme` is "asin", "movielens", or None for an `item` column.
+    `id_scheme` is "asin", "movielens", or None where the id column's name shows none.
     """
 
-    def __init__(self, path: Path, name: str, scale: Scale | None) -> None:
-        self.name = name
-        self._source = _Lines(path, name) if holds_json(path, name) else _Rows(path, name)
-        self.id_scheme = _ID_SCHEMES[self._source.id_column]
-        self.scale = scale or (STARS if self.id_scheme == "asin" else self._evident_scale())
+    def __init__(self, path: Path, scale: Scale | None) -> None:
+        self.name = name = path.name
+        self._source = _Lines(path, name) if holds_json(path, name) else _Rows(path)
+        self.id_scheme = {"movieid": MOVIELENS, "asin": ASIN}.get(_folded(self._source.id_column))
+        self.scale = scale or (STARS if self.id_scheme == ASIN else self._evident_scale())
 
     def __iter__(self) -> Iterator[RawReview]:
         low, high = self.scale
@@ -67,38 +69,38 @@ class ReviewFile:
 
     def _evident_scale(self) -> Scale:
         # Every rating is read, since a file may be sorted by them.
-        lowest, highest = math.inf, -math.inf
+        ratings: Counter[float] = Counter()
         stated = None
         for _, review, out_of in self._source:
-            lowest, highest = min(lowest, review.rating), max(highest, review.rating)
+            ratings[float(f"{review.rating:.3g}")] += 1
             stated = stated or out_of
-        if lowest > highest:
+        if not ratings:
             raise SlantError(f"{self.name} has no review with a rating. Check the file.")
         if stated:
-            return Scale(min(lowest, 1) if stated > 1 else 0, stated)
-        return evident_scale(lowest, highest, self.name)
+            return Scale(min(*ratings, 1) if stated > 1 else 0, stated)
+        return evident_scale(ratings, self.name)
 
 
 def read_reviews(
-    path: str | os.PathLike[str], scale: tuple[float, float] | None = None, name: str | None = None
+    path: str | os.PathLike[str], scale: tuple[float, float] | None = None
 ) -> ReviewFile:
-    """Open a file of reviews, gzipped or not. `name` is what messages call it."""
-    return ReviewFile(Path(path), name or str(path), Scale(*scale) if scale else None)
+    """Open a file of reviews, gzipped or not."""
+    return ReviewFile(Path(path), Scale(*scale) if scale else None)
 
 
 class _Rows:
     unit = "row"
 
-    def __init__(self, path: Path, name: str) -> None:
-        optional = [*_ID_SCHEMES, "parent_asin", "user", "title"]
-        self._table = read_table(path, ["rating", "text"], optional, _ALIASES, name)
-        self.id_column = _id_column(self._table.columns, name)
+    def __init__(self, path: Path) -> None:
+        optional = ["user", "title", "parent_asin"]
+        self._table = read_by_item(path, ["rating", "text"], optional, _OTHER_NAMES)
+        self.id_column = self._table.headings["item"]
 
     def __iter__(self) -> Iterator[_Entry]:
         for row in self._table:
             if row["rating"].lower() not in ("", "na", "n/a", "nan", "null", "none"):
                 rating, out_of = self._rating(row)
-                item, user = row.identifier(self.id_column), row["user"]
+                item, user = row.identifier("item"), row["user"]
                 review = RawReview(
                     item, user, rating, row["text"], row["title"], row["parent_asin"]
                 )
@@ -121,19 +123,18 @@ class _Lines:
         keys = {key for _, record in islice(self._lines, 1000) for key in record}
         spelled = {_folded(key): key for key in sorted(keys)}
         self._keys = {}
-        for column in dict.fromkeys([*_ALIASES, *_ID_SCHEMES, "parent_asin"]):
-            names = map(_folded, [column, *_ALIASES.get(column, [])])
-            if key := next(filter(None, map(spelled.get, names)), None):
+        for column, others in {"item": _ID_FIELDS, **_OTHER_NAMES}.items():
+            if key := next(filter(None, map(spelled.get, map(_folded, [column, *others]))), None):
                 self._keys[column] = key
-        if missing := [column for column in ("rating", "text") if column not in self._keys]:
-            raise SlantError(
-                f"{name} has no field '{missing[0]}' (or {', '.join(_ALIASES[missing[0]])}). "
-                "Give the file of reviews, not that of the products' metadata."
-            )
-        self.id_column = _id_column(tuple(self._keys), name)
+            elif column in ("item", "rating", "text"):
+                raise SlantError(
+                    f"{name} has no field '{column}' (or {', '.join(others)}). "
+                    "Give the file of reviews, not that of the products' metadata."
+                )
+        self.id_column = self._keys["item"]
 
     def __iter__(self) -> Iterator[_Entry]:
-        columns = (self.id_column, "user", "text", "title", "parent_asin")
+        columns = ("item", "user", "text", "title", "parent_asin")
         keys = [self._keys.get(column, "") for column in columns]
         for line, record in self._lines:
             item, user, text, title, parent = (_text(record.get(key)) for key in keys)
@@ -153,18 +154,8 @@ class _Lines:
         return SlantError(f"{self._name}, line {line}: {message}")
 
 
-def _id_column(columns: tuple[str, ...], name: str) -> str:
-    for column in _ID_SCHEMES:
-        if column in columns:
-            return column
-    raise SlantError(
-        f"{name} has no column 'item' (or movieId, asin, {', '.join(_ALIASES['item'])}). "
-        "Give that name to the column with the ids of the items."
-    )
-
-
 def _folded(key: str) -> str:
-    return re.sub(r"[\s_-]", "", key).casefold()
+    return re.sub(r"[\W_]", "", key).casefold()
 
 
 def _text(value: Any) -> str:

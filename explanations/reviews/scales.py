@@ -1,12 +1,11 @@
 """Rating scales, and which ratings make a review positive or negative."""
 
-import re
+from collections import Counter
 from typing import Literal, NamedTuple
 
 from recommender.errors import SlantError
 
 Sentiment = Literal["positive", "negative"]
-_NUMBER = r"(-?\d{1,6}(?:\.\d{1,6})?)"
 
 
 class Scale(NamedTuple):
@@ -25,19 +24,15 @@ class Scale(NamedTuple):
 STARS = Scale(1, 5)
 
 
-def parse_scale(text: str) -> Scale:
-    ends = re.fullmatch(rf"\s*{_NUMBER}\s*(?:-|–|to|\.\.|:|,|\s)\s*{_NUMBER}\s*", text)
-    if not ends or float(ends[1]) >= float(ends[2]):
-        raise SlantError(f"{text!r} is not a scale. Give the lowest and highest rating, as 1-10.")
-    return Scale(float(ends[1]), float(ends[2]))
-
-
-def evident_scale(lowest: float, highest: float, name: str) -> Scale:
-    """The usual scale that ratings in this range must be on."""
-    if (lowest, highest) in ((0, 1), (-1, 1)):
+def evident_scale(ratings: Counter[float], name: str) -> Scale:
+    """The usual scale that these ratings must be on."""
+    lowest, highest = min(ratings), max(ratings)
+    if set(ratings) in ({0, 1}, {-1, 1}, {-1, 0, 1}):
         return Scale(lowest, highest)
     for above, top in ((4, 5), (7, 10), (50, 100)):
-        if lowest >= 0 and above < highest <= top:
+        # One mistyped 10 must not turn marks out of 5 into dislikes.
+        upper = sum(count for rating, count in ratings.items() if rating > top / 2)
+        if lowest >= 0 and above < highest <= top and upper >= 0.1 * ratings.total():
             return Scale(min(lowest, 1), top)
     raise SlantError(
         f"The ratings in {name} run from {lowest:g} to {highest:g}, which does not show their "

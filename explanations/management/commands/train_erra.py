@@ -8,9 +8,9 @@ from django.conf import settings
 from explanations.erra.extra import require_extra
 from explanations.erra.settings import PRESETS, Preparation, Settings
 from explanations.reviews.formats import read_reviews
-from explanations.reviews.scales import parse_scale
 from recommender.errors import SlantError
 from recommender.management.base import MAX_SEED, SlantCommand, between
+from recommender.sources.scales import parse_scale
 
 Choices = TypeVar("Choices", Preparation, Settings)
 
