@@ -26,19 +26,19 @@ class Settings:
     seed: int = 0
     retrieval: bool = True
     aspects: bool = True
-    width: int = 128
+    width: int = 64
     layers: int = 2
-    feedforward: int = 256
+    feedforward: int = 128
     heads: int = 2
     dropout: float = 0.2
     anonymity: float = 0.1
     """The share of training rows shown without their user, which teaches the anonymous user."""
-    learning_rate: float = 0.002
-    id_penalty: float = 0.0
-    """The weight of the squared length of a row's user and item embeddings in its loss."""
-    batch: int = 128
+    learning_rate: float = 0.003
+    id_penalty: float = 40.0
+    """L2 on user and item embeddings, against the loss summed over the training rows."""
+    batch: int = 64
     epochs: int = 20
-    patience: int = 3
+    patience: int = 2
 
     @property
     def name(self) -> str:
@@ -52,6 +52,14 @@ PRESETS = {
     "cpu": (Preparation(), Settings()),
     "paper": (
         Preparation(sentences=None, vocabulary=20_000),
-        Settings(width=384, layers=6, feedforward=2048, learning_rate=0.0003, epochs=50),
+        Settings(
+            width=384,
+            layers=6,
+            feedforward=2048,
+            learning_rate=0.0003,
+            batch=128,
+            epochs=50,
+            patience=3,
+        ),
     ),
 }

@@ -23,7 +23,8 @@ from recommender.seeding import draw
 from recommender.sources.output import atomic_path
 
 Epoch = dict[str, float]
-"""An epoch's validation losses, with their weighted `total`."""
+"""An epoch's validation losses. Their weighted `total` leaves out the context loss, which is there
+to shape the ids, and on new rows worsens long before the text stops improving."""
 
 DECAY = 0.25  # of the learning rate, after each epoch that is not the best so far
 _POOL = 4  # batches that are sorted by length together
@@ -88,10 +89,10 @@ class Training:
             rows = batches[place]
             anonymous = torch.rand(len(rows), device=data.device) < settings.anonymity
             inputs = data.inputs(network, rows, anonymous)
-            ids = (inputs.user.square() + inputs.item.square()).sum(dim=1).mean()
+            ids = network.user.weight.square().sum() + network.item.weight.square().sum()
             loss = total(losses(network, inputs, data.target[rows], data.rating[rows]))
             self.optimizer.zero_grad()
-            (loss + settings.id_penalty * ids).backward()
+            (loss + settings.id_penalty * ids / len(self.training)).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             self.optimizer.step()
             progress(
@@ -108,7 +109,8 @@ class Training:
             parts = losses(
                 network, data.inputs(network, rows), data.target[rows], data.rating[rows]
             )
-            for name, loss in {**parts, "total": total(parts)}.items():
+            judged = total({name: loss for name, loss in parts.items() if name != "context"})
+            for name, loss in {**parts, "total": judged}.items():
                 means[name] += float(loss) * len(rows) / len(self.validation)
         return dict(means)
 

@@ -21,7 +21,14 @@ BELOVED = ITEMS[0]
 UNCOVERED = [str(number) for number in range(56, 61)]
 PREPARATION = Preparation(length=6, newcomers=0.15)
 TINY = Settings(
-    width=24, layers=1, feedforward=32, dropout=0, learning_rate=0.01, batch=48, epochs=10
+    width=24,
+    layers=1,
+    feedforward=32,
+    dropout=0,
+    learning_rate=0.01,
+    batch=48,
+    epochs=10,
+    id_penalty=0,
 )
 
 
