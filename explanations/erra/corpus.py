@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
@@ -18,6 +19,7 @@ from recommender.sources.output import atomic_path
 
 RULES = 1  # raise it when parsing or preparation changes, so that no cache outlives them
 MAX_REVIEWS = 2_000_000
+_MODEL_SETTINGS = ("SLANT_SPACY_MODEL", "SLANT_POLARITY_MODEL", "SLANT_EMBEDDING_MODEL")
 
 
 class Corpus:
@@ -81,4 +83,6 @@ class Corpus:
         return found
 
     def _key(self, *choices: object) -> str:
-        return hashlib.sha256(json.dumps([RULES, self._digest, *choices]).encode()).hexdigest()[:32]
+        models = [[name, os.environ[name]] for name in _MODEL_SETTINGS if os.environ.get(name)]
+        key = json.dumps([RULES, self._digest, *choices, *models])
+        return hashlib.sha256(key.encode()).hexdigest()[:32]

@@ -1,6 +1,7 @@
 """From reviews to a dataset. Vocabulary, corpus and aspects come from the training split alone."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +35,19 @@ def split_of(user: str, item: str, preparation: Preparation) -> int:
     return {0: VALIDATION, 1: TEST}.get(tenth, TRAINING)
 
 
+@dataclass(frozen=True)
+class _Rows:
+    """Every example's numbers, and the training reviews from which its inputs may come."""
+
+    user: np.ndarray
+    item: np.ndarray
+    users: int
+    items: int
+    training: np.ndarray  # the row of each training review
+    own: np.ndarray  # each row's training review, or NO_REVIEW
+    opinions: list[Opinions]  # of each training review
+
+
 def prepare(
     examples: Sequence[Example],
     lexicon: Mapping[str, bool],
@@ -48,29 +62,49 @@ def prepare(
             f"Only {len(examples):,} of {reviews:,} reviews have a sentence with an opinion about "
             "a feature, too few to train, validate and test. Give more reviews, in English."
         )
-    rows = np.flatnonzero(split == TRAINING)
-    training = [examples[row] for row in rows.tolist()]
+    training = np.flatnonzero(split == TRAINING)
+    opinions = [examples[row].opinions for row in training.tolist()]
     own = np.full(len(examples), NO_REVIEW)
-    own[rows] = range(len(rows))
-    users, user = _numbered([row.user for row in examples], rows)
-    items, item = _numbered([row.item for row in examples], rows)
-    vocabulary = Vocabulary.of(
-        (row.opinions.sentences[0] for row in training), preparation.vocabulary
+    own[training] = range(len(training))
+    users, user = _numbered([row.user for row in examples], training)
+    items, item = _numbered([row.item for row in examples], training)
+    rows = _Rows(user, item, len(users), len(items), training, own, opinions)
+    vocabulary = Vocabulary.of((review.sentences[0] for review in opinions), preparation.vocabulary)
+    by_item = zip((items[number] for number in item[training]), opinions, strict=True)
+    return Dataset(
+        preparation=preparation,
+        reviews=reviews,
+        scale=[float(end) for end in scale],
+        items=items,
+        spellings=vocabulary.spellings,
+        support=support.gather(by_item, lexicon, vocabulary),
+        split=split,
+        person=_numbered([row.user for row in examples], np.arange(len(examples)))[1],
+        user=user,
+        item=item,
+        rating=np.array([row.rating for row in examples], np.float32),
+        sentence=[row.opinions.sentences[0] for row in examples],
+        feature=[row.opinions.aspects[0].feature for row in examples],
+        **_retrieval(rows, progress),
+        **_aspects(rows, vocabulary, progress),
     )
 
-    sentences = [sentence for row in training for sentence in row.opinions.sentences]
-    review = np.repeat(range(len(rows)), [len(row.opinions.sentences) for row in training])
+
+def _retrieval(rows: _Rows, progress: Progress) -> dict[str, np.ndarray]:
+    sentences = [sentence for review in rows.opinions for sentence in review.sentences]
+    review = np.repeat(range(len(rows.opinions)), [len(r.sentences) for r in rows.opinions])
     vectors = _embed(sentences, "Encoding sentences", progress)
-    review_vectors, first = _by_review(vectors, review)
-    retriever = Retriever(sentences, vectors, review)
-    by_user = Means(review_vectors, user[rows], len(users))
-    by_item = Means(review_vectors, item[rows], len(items))
+    review_vectors, target = _by_review(vectors, review)
+    by_user = Means(review_vectors, rows.user[rows.training], rows.users)
+    by_item = Means(review_vectors, rows.item[rows.training], rows.items)
+
     progress("Retrieving", 0, 0)
+    retriever = Retriever(sentences, vectors, review)
     found = [
-        retriever.passages(by_user, user, own),
-        retriever.passages(by_item, item, own),
-        retriever.passages(by_user, np.arange(len(users)), np.full(len(users), NO_REVIEW)),
-        retriever.passages(by_item, np.arange(len(items)), np.full(len(items), NO_REVIEW)),
+        retriever.passages(by_user, rows.user, rows.own),
+        retriever.passages(by_item, rows.item, rows.own),
+        retriever.passages(by_user, *_everyone(rows.users)),
+        retriever.passages(by_item, *_everyone(rows.items)),
     ]
     texts = sorted({"", *(text for passages in found for text in passages)})
     place = {text: number for number, text in enumerate(texts)}
@@ -80,56 +114,52 @@ def prepare(
     passages = _embed(texts, "Encoding what was retrieved", progress)
     passages[0] = 0
 
-    mentioned = [(a.feature, a.opinion) for row in training for a in row.opinions.aspects]
-    mention_review = np.repeat(range(len(rows)), [len(row.opinions.aspects) for row in training])
+    nearest = np.full(len(rows.own), -1, np.int32)
+    for theirs, reviews in _groups(rows.item, rows.item[rows.training], rows.items):
+        held_out = theirs[rows.own[theirs] == NO_REVIEW]
+        if len(reviews) and len(held_out):
+            query = by_user.without(rows.user[held_out], rows.own[held_out])
+            best = (query @ vectors[target[reviews]].T).argmax(axis=1)
+            nearest[held_out] = rows.training[reviews[best]]
+    return {
+        "retrieved": np.stack([for_user, for_item], axis=1),
+        "nearest": nearest,
+        "passages": passages.astype(np.float16),
+        "user_passage": user_passage,
+        "item_passage": item_passage,
+    }
+
+
+def _aspects(rows: _Rows, vocabulary: Vocabulary, progress: Progress) -> dict[str, np.ndarray]:
+    mentioned = [(a.feature, a.opinion) for review in rows.opinions for a in review.aspects]
     pairs = {pair: number for number, pair in enumerate(sorted(set(mentioned)))}
-    mention = np.array([pairs[pair] for pair in mentioned])
-    aspect_words = np.array([[vocabulary.number(w) for w in pair] for pair in pairs], np.int32)
-    aspect_vectors = _embed([f"{o} {f}" for f, o in pairs], "Encoding aspects", progress)
-    item_aspect = Means(
-        _by_review(aspect_vectors[mention], mention_review)[0], item[rows], len(items)
-    )
-    mention_user = user[rows][mention_review]
-    selected = np.zeros((len(examples), SELECTED_ASPECTS, 2), np.int32)
-    for theirs, said in zip(*(_groups(n, len(users)) for n in (user, mention_user)), strict=True):
-        query = item_aspect.without(item[theirs], own[theirs])
-        similarity = query @ aspect_vectors[mention[said]].T
-        similarity[own[theirs, None] == mention_review[said]] = -np.inf
-        selected[theirs] = aspects.select(aspect_words[mention[said]], similarity)
+    words = np.array([[vocabulary.number(word) for word in pair] for pair in pairs], np.int32)
+    vectors = _embed([f"{o} {feature}" for feature, o in pairs], "Encoding aspects", progress)
 
-    nearest = np.full(len(examples), -1, np.int32)
-    for theirs, said in zip(*(_groups(n, len(items)) for n in (item, item[rows])), strict=True):
-        held_out = theirs[own[theirs] == NO_REVIEW]
-        if len(said) and len(held_out):
-            query = by_user.without(user[held_out], own[held_out])
-            nearest[held_out] = rows[said[(query @ vectors[first[said]].T).argmax(axis=1)]]
+    # By mention.
+    pair = np.array([pairs[pair] for pair in mentioned])
+    review = np.repeat(range(len(rows.opinions)), [len(r.aspects) for r in rows.opinions])
+    author = rows.user[rows.training][review]
 
-    every_item = np.arange(len(items)), np.full(len(items), NO_REVIEW)
-    return Dataset(
-        preparation=preparation,
-        reviews=reviews,
-        scale=[float(end) for end in scale],
-        items=items,
-        spellings=vocabulary.spellings,
-        support=support.gather(((row.item, row.opinions) for row in training), lexicon, vocabulary),
-        split=split,
-        person=_numbered([row.user for row in examples], np.arange(len(examples)))[1],
-        user=user,
-        item=item,
-        rating=np.array([row.rating for row in examples], np.float32),
-        sentence=[row.opinions.sentences[0] for row in examples],
-        feature=[row.opinions.aspects[0].feature for row in examples],
-        aspects=selected,
-        retrieved=np.stack([for_user, for_item], axis=1),
-        nearest=nearest,
-        passages=passages.astype(np.float16),
-        user_passage=user_passage,
-        item_passage=item_passage,
-        item_aspect=item_aspect.without(*every_item).astype(np.float16),
-        user_aspects=np.unique(np.stack([mention_user, mention], axis=1), axis=0),
-        aspect_words=aspect_words,
-        aspect_vectors=aspect_vectors.astype(np.float16),
-    )
+    by_item = Means(_by_review(vectors[pair], review)[0], rows.item[rows.training], rows.items)
+    selected = np.zeros((len(rows.own), SELECTED_ASPECTS, 2), np.int32)
+    for theirs, mentions in _groups(rows.user, author, rows.users):
+        query = by_item.without(rows.item[theirs], rows.own[theirs])
+        similarity = query @ vectors[pair[mentions]].T
+        similarity[rows.own[theirs, None] == review[mentions]] = -np.inf
+        selected[theirs] = aspects.select(words[pair[mentions]], similarity)
+    return {
+        "aspects": selected,
+        "item_aspect": by_item.without(*_everyone(rows.items)).astype(np.float16),
+        "user_aspects": np.unique(np.stack([author, pair], axis=1), axis=0),
+        "aspect_words": words,
+        "aspect_vectors": vectors.astype(np.float16),
+    }
+
+
+def _everyone(owners: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each owner once, with no review left out."""
+    return np.arange(owners), np.full(owners, NO_REVIEW)
 
 
 def _numbered(ids: Sequence[str], training: np.ndarray) -> tuple[list[str], np.ndarray]:
@@ -139,11 +169,16 @@ def _numbered(ids: Sequence[str], training: np.ndarray) -> tuple[list[str], np.n
     return known, np.array([numbers.get(name, ANONYMOUS) for name in ids], np.int32)
 
 
-def _groups(owner: np.ndarray, owners: int) -> list[np.ndarray]:
-    """The positions at which each owner stands."""
-    return np.split(
-        owner.argsort(kind="stable"), np.bincount(owner, minlength=owners).cumsum()[:-1]
-    )
+def _groups(
+    first: np.ndarray, second: np.ndarray, owners: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """For each owner, the positions at which they stand in the first array and in the second."""
+
+    def positions(owner: np.ndarray) -> list[np.ndarray]:
+        ends = np.bincount(owner, minlength=owners).cumsum()
+        return np.split(owner.argsort(kind="stable"), ends[:-1])
+
+    return zip(positions(first), positions(second), strict=True)
 
 
 def _by_review(vectors: np.ndarray, review: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
