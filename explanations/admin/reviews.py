@@ -14,11 +14,11 @@ from explanations.extraction import OFFLINE
 from explanations.llm.settings import Settings
 from explanations.models import Review
 from explanations.reviews.sampling import MAX_PER_SIGN, PER_SIGN
+from recommender.admin.import_forms import scale_field
 from recommender.admin.pages import page_of, render_page
 from recommender.errors import SlantError
 from recommender.jobs import queue, uploads
 from recommender.models import Catalog, Job
-from recommender.sources.scales import parse_scale
 
 
 class ReviewsForm(forms.Form):
@@ -28,25 +28,13 @@ class ReviewsForm(forms.Form):
     mapping = forms.FileField(
         required=False, help_text="For Amazon’s reviews of MovieLens films: Reviews2Movielens.csv."
     )
-    scale = forms.CharField(
-        required=False,
-        max_length=40,
-        help_text="Of the ratings, as in 1-10. Leave it empty if they make it evident.",
-    )
+    scale = scale_field()
     per_sign = forms.IntegerField(
         label="Reviews per sign", initial=PER_SIGN, min_value=1, max_value=MAX_PER_SIGN
     )
     seed = forms.IntegerField(
         initial=0, min_value=0, max_value=2**53, help_text="The same seed draws the same sample."
     )
-
-    def clean_scale(self) -> str:
-        if scale := self.cleaned_data["scale"]:
-            try:
-                parse_scale(scale)
-            except SlantError as error:
-                raise forms.ValidationError(str(error)) from error
-        return scale
 
 
 class ExtractionForm(forms.Form):

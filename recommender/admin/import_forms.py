@@ -28,6 +28,18 @@ def _file(help_text: str, **options: Any) -> forms.FileField:
     return forms.FileField(help_text=help_text, **{"required": False, **options})
 
 
+def scale_field() -> forms.CharField:
+    help_text = "Of the ratings, as in 1-5. Leave it empty if they make it evident."
+    return _text(help_text, validators=[_check_scale])
+
+
+def _check_scale(text: str) -> None:
+    try:
+        parse_scale(text)
+    except SlantError as error:
+        raise forms.ValidationError(str(error)) from error
+
+
 def _kept(upload: UploadedFile | None) -> str:
     return uploads.keep(upload) if upload else ""
 
@@ -44,20 +56,12 @@ class NewName(forms.Form):
 class TablesForm(forms.Form):
     items = _file("A table with item and any of title, year, genres and synopsis.")
     ratings = _file("A table with user, item and rating. They replace the catalog’s ratings.")
-    scale = _text("Of the ratings, as in 1-5. Leave it empty if they make it evident.")
+    scale = scale_field()
     keep_last = forms.BooleanField(
         required=False, help_text="Where a user rated an item twice, use the later row."
     )
     posters = _file("A zip of pictures, each named by its item’s id, as in 12.jpg.")
     synopsis_source = _text("Who wrote the synopses, if the table does not say.", 100)
-
-    def clean_scale(self) -> str:
-        if scale := self.cleaned_data["scale"]:
-            try:
-                parse_scale(scale)
-            except SlantError as error:
-                raise forms.ValidationError(str(error)) from error
-        return scale
 
     def clean(self) -> None:
         if not self.files and not self.errors:

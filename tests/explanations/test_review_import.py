@@ -91,7 +91,7 @@ def test_a_refused_import_changes_nothing(films, run, scheme, arguments, message
 
 def test_the_admin_imports_in_a_job_and_keeps_no_names(films, db, admin_client):
     url = reverse("admin:recommender_catalog_import_reviews", args=[films.pk])
-    assert "is required" in admin_client.post(url, {"per_sign": 10, "seed": 0}).text
+    assert "is not a rating scale" in admin_client.post(url, {"scale": "stars"}).text
     uploads = {
         "reviews": SimpleUploadedFile("dump.json", DUMP.encode()),
         "mapping": SimpleUploadedFile("map.csv", MAPPING.encode()),
