@@ -58,7 +58,7 @@ def main() -> None:
 
     from study.reporting.planning import Proposal, power_analysis
 
-    for proposal in Proposal(129), Proposal(1000), Proposal(20_000, 0.01, 0.01, "independent"):
+    for proposal in Proposal(129), Proposal(1000), Proposal(10_000, 0.01, 0.01, "independent"):
         label = f"Power at {proposal.participants:,}, effect {proposal.effect}"
         show(label, timed(partial(power_analysis, proposal)))
 

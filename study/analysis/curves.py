@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _DOSE_LABELS = ("−2 (0/4)", "−1 (1/3)", "0 (2/2)", "+1 (3/1)", "+2 (4/0)")
-_SIZE_TICKS = (12, 25, 50, 100, 200, 500, 1000, 2000, 5000, 20_000)
+_SIZE_TICKS = (12, 25, 50, 100, 200, 500, 1000, 2000, 10_000)
 
 
 def dose_response_figure(

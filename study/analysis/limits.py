@@ -1,7 +1,7 @@
 """What a power analysis accepts, from a command or a form. This imports nothing heavy."""
 
 RANGES: dict[str, tuple[float, float]] = {
-    "participants": (12, 20_000),
+    "participants": (12, 10_000),
     "effect": (-3, 3),
     "format_effect": (-3, 3),
     "target_power": (0.5, 0.95),

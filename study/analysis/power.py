@@ -12,13 +12,15 @@ import numpy as np
 from study.analysis.chooser import Effects
 from study.analysis.model import ALPHA
 from study.analysis.replicates import TESTED, Integers, kinds_of, simulate_choices, t_statistics
-from study.design.plans import Plan
+from study.design.plans import BLOCK, Plan
 
 SIZES = (12, 24, 36, 48, 72, 108, 144, 180, 252, 360, 540, 720, 1080, 1440, 2160, 3600)
 RUNS = 2000
 # Large samples get fewer runs, which bounds the time that any request can take.
-_PEOPLE_PER_SIZE = 1_500_000
+_PEOPLE_PER_SIZE = 1_000_000
 _MIN_RUNS = 200
+# Later plans are drawn in the same way, so these stand in for them.
+_PLANS = 1440
 _BATCH = 50
 _PILOT_RUNS = 100
 _SURE = 0.995
@@ -59,22 +61,19 @@ class PowerCurve:
         return None
 
 
-class Design:
-    """A study's plans, drawn only as far as a simulation needs them."""
-
-    def __init__(self, plan: Callable[[int], Plan], left_out: Collection[int] = ()) -> None:
-        self._plan, self._left_out = plan, left_out
-        self._kinds: Integers | None = None
-
-    def kinds(self, participants: int) -> Integers:
-        if self._kinds is None:
-            self._kinds = kinds_of([self._plan(slot) for slot in range(SIZES[-1])], self._left_out)
-        # Further plans would be drawn in the same way, so the first ones stand in for them.
-        return self._kinds.take(range(participants), axis=0, mode="wrap")
+def planned_trials(plan: Callable[[int], Plan], left_out: Collection[int] = ()) -> Integers:
+    """What a simulation needs of a study's first plans, given the plan of each slot."""
+    return kinds_of([plan(slot) for slot in range(_PLANS)], left_out)
 
 
-def power_curve(design: Design, effects: Effects, participants: int, seed: int) -> PowerCurve:
-    """Power at `participants`, and at SIZES until it is all but certain for both effects."""
+def power_curve(
+    design: Integers, effects: Effects, participants: int, seed: int, fixed: bool = True
+) -> PowerCurve:
+    """Power at `participants`, and at SIZES until it is all but certain for both effects.
+
+    Power depends a little on which plans were drawn. Unless they are `fixed`, as a study's are,
+    each batch of runs starts at another block of them.
+    """
     from scipy.special import stdtrit
 
     sizes = sorted({*SIZES, participants})
@@ -87,7 +86,8 @@ def power_curve(design: Design, effects: Effects, participants: int, seed: int) 
             last = max(min(sure, default=sizes[-1]), _SHORTEST_CURVE)
             sizes = [size for size in sizes if size <= last or size == participants]
         going = [size for size in sizes if done < max(_MIN_RUNS, _PEOPLE_PER_SIZE / size)]
-        kinds = design.kinds(going[-1])
+        first = 0 if fixed else BLOCK * done // _BATCH
+        kinds = design.take(range(first, first + going[-1]), axis=0, mode="wrap")
         chosen = simulate_choices(kinds, effects, _BATCH, seed, done)
         for size, t in zip(going, t_statistics(kinds, chosen, going), strict=True):
             # A run without a fit has NaN, and so counts as a miss.

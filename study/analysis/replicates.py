@@ -9,6 +9,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from study.analysis.choices import FORMAT_CONTRAST, ChoiceArrays
@@ -28,8 +29,9 @@ _DESIGN = design_of(
     ChoiceArrays(_BIASED, _DOSE, _CONTRAST, _BIASED, _BIASED, np.full((len(_KINDS), 3), -1))
 )[:, :, : len(TERMS)]
 _CARDS = _DESIGN.reshape(-1, len(TERMS))
+_CACHED_PEOPLE = 48  # so few that their arrays stay in the processor's cache
 _MAX_STEPS = 12
-_TOLERANCE = 1e-6
+_TOLERANCE = 1e-3
 
 
 def kinds_of(plans: Sequence[Plan], left_out: Collection[int] = ()) -> Integers:
@@ -54,6 +56,13 @@ def kinds_of(plans: Sequence[Plan], left_out: Collection[int] = ()) -> Integers:
 def simulate_choices(kinds: Integers, effects: Effects, runs: int, *seed: int) -> Integers:
     """(people, trials, runs): the bucket chosen. More people change no earlier one's choices."""
     traits, luck = np.random.default_rng(seed).spawn(2)
+    groups = np.split(kinds, range(_CACHED_PEOPLE, len(kinds), _CACHED_PEOPLE))
+    return np.concatenate([_choose(group, effects, runs, traits, luck) for group in groups])
+
+
+def _choose(
+    kinds: Integers, effects: Effects, runs: int, traits: Generator, luck: Generator
+) -> Integers:
     single = np.float32  # half the memory, and most of the time goes on moving memory
     a, b, c, response = traits.standard_normal((len(kinds), 4, 1, runs), single).swapaxes(0, 1)
     dose, contrast = (each[kinds, None].astype(single) for each in (_DOSE, _CONTRAST))
@@ -105,9 +114,9 @@ def _fit(counts: Integers) -> tuple[Floats, Floats]:
         inverse = np.linalg.inv(information)
         step = (inverse @ (observed - expected @ _CARDS)[:, :, None])[:, :, 0]
         settled = np.abs(step).max(axis=1) < _TOLERANCE
+        estimates += np.clip(step, -2, 2)
         if settled.all():
             break
-        estimates += np.clip(step, -2, 2)
     tested = [TERMS.index(name) for name in TESTED]
     scores = (_DESIGN - means[:, :, None]).reshape(len(counts), len(_CARDS), -1)
     return np.where(settled[:, None], estimates[:, tested], np.nan), scores @ inverse[:, :, tested]

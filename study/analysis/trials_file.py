@@ -1,9 +1,12 @@
 """Choices from a table of trials, such as an export's trials.csv."""
 
 import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from recommender.sources.tables import Row, read_table
+from recommender.errors import SlantError
+from recommender.sources.tables import Row, Table, read_table
 from study.analysis.choices import FORMAT_CONTRAST, GENERATED, SCREEN_POSITIONS, Choice
 from study.design.conditions import BUCKETS, CONDITIONS
 
@@ -27,7 +30,22 @@ def read_choices(path: str | os.PathLike[str]) -> list[Choice]:
 
 
 def read_trials(path: str | os.PathLike[str]) -> TrialsFile:
-    table = read_table(path, required=_REQUIRED, optional=_OPTIONAL)
+    if Path(path).suffix.lower() != ".parquet":
+        return _trials(read_table(path, _REQUIRED, _OPTIONAL))
+
+    from pyarrow import ArrowException, csv, parquet
+
+    # By way of CSV, so that every cell meets the same checks.
+    with TemporaryDirectory() as folder:
+        converted = Path(folder, "trials.csv")
+        try:
+            csv.write_csv(parquet.ParquetFile(path).read(), converted)
+        except ArrowException as error:
+            raise SlantError(f"{path} is not a Parquet table of trials: {error}") from error
+        return _trials(read_table(converted, _REQUIRED, _OPTIONAL, name=str(path)))
+
+
+def _trials(table: Table) -> TrialsFile:
     included: list[Choice] = []
     excluded: list[Choice] = []
     marks: set[str] = set()

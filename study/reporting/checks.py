@@ -68,7 +68,7 @@ def _places(analysis: Analysis) -> list[Part]:
             else "These data do not show whether a card’s place on the screen matters."
         ),
         f"{observed} A joint test of the model’s two terms for place gives {p_phrase(p)}. The "
-        "effects above are adjusted for place.",
+        "model’s effects of bias are adjusted for place.",
     ]
 
 

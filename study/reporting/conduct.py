@@ -43,7 +43,7 @@ def conduct_section(study: Study) -> Section:
         ]
         for event in events
     ]
-    headings = ("When", "What", "By", "Detail", "Outcomes were visible")
+    headings = ("When", "What", "By", "Detail", "After outcomes became visible")
     return Section(
         title,
         f"{blinding} {_changes(later)}",

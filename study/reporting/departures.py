@@ -15,10 +15,12 @@ _EXCLUDING = ("exclude_speeding", "exclude_straight_lining", "exclude_hidden_tab
 def departures(settings: StudySettings, simulated: bool) -> Iterator[str]:
     if simulated:
         yield "Participants are simulated. The paper’s were people."
-    yield (
-        f"The target is {counted(settings.study.target, 'participant')}; the paper had "
-        f"{published.PARTICIPANTS} paid contractors in the United States."
-    )
+    else:
+        yield (
+            f"The sample is a new one, of {counted(settings.study.target, 'participant')} as "
+            f"planned. The paper had {published.PARTICIPANTS} paid contractors in the United "
+            "States."
+        )
     yield from _pool(settings)
     yield from _materials(settings)
     yield from _procedure(settings)
@@ -31,9 +33,9 @@ def departures(settings: StudySettings, simulated: bool) -> Iterator[str]:
 def _pool(settings: StudySettings) -> Iterator[str]:
     materials, provenance = settings.materials, settings.provenance
     size = counted(len(materials.items), settings.noun, settings.nouns)
-    source = f"drawn from {provenance['source']}" if "source" in provenance else "the study’s own"
+    source = provenance.get("source") or f"the catalog “{materials.catalog['name']}”"
     yield (
-        f"The pool of {size} is {source}. The paper drew its own {published.POOL} films from "
+        f"The pool is {size} from {source}. The paper drew its own {published.POOL} films from "
         "MovieLens 25M, each with at least 100 reviews."
     )
     if rule := provenance.get("rule"):
@@ -46,33 +48,30 @@ def _pool(settings: StudySettings) -> Iterator[str]:
 
 
 def _materials(settings: StudySettings) -> Iterator[str]:
-    aspects, offered = settings.aspect_sources, settings.offered
+    aspects, writers, offered = settings.aspect_sources, settings.writers, settings.offered
+    crowd = "The paper’s were taken from reviews by crowd workers, and filtered by its authors."
     if written := aspects[MODEL_WRITTEN]:
-        yield (
-            f"{written:,} of the {aspects.total():,} aspects are model-written, not taken from "
-            "reviews. The paper’s were extracted from reviews by crowd workers."
-        )
+        yield f"{_part(written, aspects.total())} aspects are model-written. {crowd}"
     if others := aspects - Counter({MODEL_WRITTEN: written}):
-        yield (
-            f"Aspects come from these sources: {by_source(others)}. The paper’s were extracted "
-            "from reviews by crowd workers, and filtered by its authors."
-        )
+        yield f"Aspects come from these sources: {by_source(others)}. {crowd}"
     yield "Aspects are ranked within each sign, so that one step of bias swaps exactly one."
-    if templated := settings.writers[TEMPLATE_WRITER]:
-        yield (
-            f"{templated:,} of the {settings.writers.total():,} fluent texts are written by fixed "
-            "rules. The paper’s were written by the language model PaLM."
-        )
-    if others := settings.writers - Counter({TEMPLATE_WRITER: templated}):
-        yield f"Fluent texts come from these writers: {by_source(others)}. The paper used PaLM."
+    palm = "The paper’s were written by the language model PaLM."
+    if templated := writers[TEMPLATE_WRITER]:
+        yield f"{_part(templated, writers.total())} fluent texts are written by fixed rules. {palm}"
+    if others := writers - Counter({TEMPLATE_WRITER: templated}):
+        yield f"Fluent texts come from these writers: {by_source(others)}. {palm}"
     if written := settings.synopsis_sources[MODEL_WRITTEN]:
-        yield f"{written:,} of the {len(offered):,} synopses that can be shown are model-written."
+        yield f"{_part(written, settings.synopsis_sources.total())} synopses are model-written."
     for part in ("synopsis", "poster"):
         if missing := sum(not getattr(item, part) for item in offered):
             yield (
-                f"{missing:,} of the {len(offered):,} cards that can be shown have no {part}. The "
-                "paper’s cards had one."
+                f"{_part(missing, len(offered))} recommendable {settings.nouns} are shown without "
+                f"a {part}. The paper’s cards had one."
             )
+
+
+def _part(some: int, total: int) -> str:
+    return f"All {total:,}" if some == total else f"{some:,} of the {total:,}"
 
 
 def _procedure(settings: StudySettings) -> Iterator[str]:
@@ -105,9 +104,11 @@ def _procedure(settings: StudySettings) -> Iterator[str]:
             "repeating the condition without explanations. It enters neither the baseline nor the "
             "model."
         )
-    if materials.content["wording"]["scenario"] != default_wording(
-        "scenario", settings.study.catalog
-    ):
+        if uncovered := (materials.content["erra"] or {}).get("uncovered"):
+            left_out = counted(uncovered, settings.noun, settings.nouns)
+            yield f"No condition recommends the {left_out} that ERRA does not cover."
+    usual = default_wording("scenario", settings.study.catalog)
+    if settings.noun != "film" or materials.content["wording"]["scenario"] != usual:
         yield "The scenario is reworded. In the paper’s, a lone traveller picks one free rental."
     if design["sittings"] == 2:
         yield "The two stages are separate sittings, the second by invitation."

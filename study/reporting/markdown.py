@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from study.reporting.document import Bullets, Chart, Document, Part, Table
+from study.reporting.document import Bullets, Chart, Document, Headline, Part, Table
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|&#]|(?<!\w)_|_(?!\w)")
+_MARKUP = re.compile(r"[\\`*\[\]|#]|[<&](?=\S)|^>|(?<!\w)_|_(?!\w)")
 
 
 def as_markdown(document: Document) -> str:
@@ -23,6 +23,8 @@ def _block(part: Part) -> str:
             rows = [_row(part.headings), "|---" * len(part.headings) + "|", *map(_row, part.rows)]
             blocks = [f"**{_escaped(part.caption)}**", "\n".join(rows), _escaped(part.note)]
             return "\n\n".join(filter(None, blocks))
+        case Headline():
+            return f"**{_escaped(part)}**"
         case Bullets():
             return "\n".join(f"- {_escaped(item)}" for item in part)
     return _escaped(part)

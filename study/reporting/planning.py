@@ -7,7 +7,7 @@ from typing import Any
 from recommender.algorithms.quick import PAGE_SIZE
 from study.analysis import published
 from study.analysis.chooser import Effects
-from study.analysis.power import Design, PowerCurve, power_curve
+from study.analysis.power import PowerCurve, planned_trials, power_curve
 from study.analysis.replicates import TESTED
 from study.design.plans import TRIALS, plan_for
 from study.participation import progress
@@ -30,7 +30,7 @@ class Proposal:
     format_effect: float = Effects.dose_x_format
     assignment: Any = "balanced"
     generated: bool = False
-    design_seed: int = 0
+    design_seed: int | None = None  # None averages over many draws of the plans
     seed: int = 0
     target_power: float = 0.8
     minutes: float = round(_PAPER_SECONDS / 60)
@@ -96,11 +96,14 @@ def power_analysis(proposal: Proposal) -> PowerAnalysis:
 
 @lru_cache(maxsize=32)
 def _curves(proposal: Proposal) -> tuple[PowerCurve, PowerCurve]:
-    design = Design(
-        partial(plan_for, proposal.assignment, proposal.design_seed),
+    fixed = proposal.design_seed is not None
+    design = planned_trials(
+        partial(plan_for, proposal.assignment, proposal.design_seed or 0),
         left_out=[_GENERATED_CONDITION] if proposal.generated else [],
     )
     full = proposal.effects
     half = replace(full, dose=full.dose / 2, dose_x_format=full.dose_x_format / 2)
-    curve = partial(power_curve, design, participants=proposal.participants, seed=proposal.seed)
+    curve = partial(
+        power_curve, design, participants=proposal.participants, seed=proposal.seed, fixed=fixed
+    )
     return curve(full), curve(half)

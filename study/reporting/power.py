@@ -21,6 +21,7 @@ from study.reporting.phrases import COUNT, SHARE, number
 from study.reporting.planning import PowerAnalysis
 
 _NAMES = {"dose": "bias", "dose_x_format": "format"}
+_DOTTED = "Dotted lines mark the power wanted and the number of participants given."
 
 
 def power_document(result: PowerAnalysis) -> Document:
@@ -46,7 +47,9 @@ def power_document(result: PowerAnalysis) -> Document:
         "Power",
         [
             Section("How many participants", *needed),
-            Section("Power against sample size", *charts, _curves(result), Note(method(result))),
+            Section(
+                "Power against sample size", _DOTTED, *charts, _curves(result), Note(method(result))
+            ),
         ],
     )
 
@@ -100,7 +103,9 @@ def _headline(result: PowerAnalysis) -> str:
     planted = [term for term in _NAMES if getattr(proposal.effects, term)]
     if not planted:
         return "Both effects are zero, so there is nothing to detect."
-    effect = "both effects" if len(planted) > 1 else f"the effect of {_NAMES[planted[0]]}"
+    effect = (
+        "each of the two effects" if len(planted) > 1 else f"the effect of {_NAMES[planted[0]]}"
+    )
     takes = f"{proposal.target_power:.0%} power for {effect} takes"
     needed = [result.full.needed(term, proposal.target_power) for term in planted]
     if None in needed:

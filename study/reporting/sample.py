@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from django.db.models import Count, Q
 
+from study.analysis.choices import GENERATED
 from study.materials import materials_for
-from study.models import Participant, Question, QuestionAnswer, RatingPage, Study, Trial
+from study.models import Card, Participant, Question, QuestionAnswer, RatingPage, Study, Trial
 from study.participation.progress import CHOICE_SECONDS, RATING_PAGE_SECONDS
 from study.reading import READER, participants_of
 from study.reporting.document import Column, Section, Table, tabulate
@@ -52,7 +53,7 @@ def sample_section(study: Study) -> Section:
     tables = [_attrition(study, totals["arrived"])]
     if totals["analysed"]:
         tables += [_demographics(study, totals["analysed"]), _times(study)]
-    return Section("Who took part", _summary(study, **totals), *tables)
+    return Section("Who took part", _summary(study, **totals), *tables, _generated(study))
 
 
 def _summary(
@@ -162,3 +163,18 @@ def _times(study: Study) -> Table:
         f"By the server’s clock. The paper’s means were {RATING_PAGE_SECONDS} s for a page of "
         f"ratings and {CHOICE_SECONDS} s for a choice.",
     )
+
+
+def _generated(study: Study) -> Table | None:
+    """How many of the generated condition's sentences were ERRA's own, and how many fallbacks."""
+    if not materials_for(study).design["generated"]:
+        return None
+    cards = Card.objects.using(READER).filter(
+        trial__participant__study_id=study.pk,
+        trial__participant__included=True,
+        trial__format=GENERATED,
+    )
+    rows = sorted(cards.values_list("writer").annotate(Count("pk")))
+    caption = "Who wrote the sentences that included participants met in the generated condition"
+    columns = [Column("Writer"), Column("Cards", COUNT)]
+    return tabulate("generated-writers", caption, columns, rows) if rows else None

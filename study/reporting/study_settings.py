@@ -25,7 +25,7 @@ class StudySettings:
         self.quick = self.design["elicitation"] == Study.Elicitation.QUICK
         self.balanced = self.design["assignment"] == Study.Assignment.BALANCED
         self.widest = self.design["triples"] == Study.Triples.WIDEST
-        self.generated = bool(self.design.get("generated"))
+        self.generated = bool(self.design["generated"])
         # Only these are ever put on a card.
         self.offered = [
             self.materials.items[key]

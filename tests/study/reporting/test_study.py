@@ -7,6 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 from django.core.management import CommandError
 
+from recommender.jobs.models import Job
+from recommender.jobs.running import run as run_job
 from recommender.models import Item
 from study.analysis import power
 from study.launch.opening import change_status, open_study
@@ -15,11 +17,9 @@ from study.quality.exclusion import exclude
 from study.reporting import planning
 from study.reporting.findings import findings_of
 from study.reporting.markdown import as_markdown
+from tests.study.participation.test_generated import fond
+from tests.study.test_admin import page
 from tests.walker import Walker
-
-
-def page(study, name):
-    return f"/admin/study/study/{study.pk}/{name}/"
 
 
 def words(html):
@@ -68,7 +68,8 @@ def test_a_planted_effect_comes_back_through_the_flow_the_export_and_excel(
         csv.writer(file, delimiter=";").writerows(
             [local.get(cell, cell) for cell in row] for row in (header, *rows)
         )
-    for name in ("export/trials.csv", "sorted.xlsx", "german.csv"):
+    run("export_results", "pilot", "--output", tmp_path / "typed", "--format", "parquet")
+    for name in ("export/trials.csv", "typed/trials.parquet", "sorted.xlsx", "german.csv"):
         found = run("analyze_results", "--trials", tmp_path / name, "--format", "json")
         assert json.loads(found) == result
 
@@ -168,9 +169,23 @@ def test_methods_name_each_departure_from_the_frozen_settings(make_study):
     for _, phrase in DEPARTURES.values():
         assert phrase in altered_text and phrase not in plain_text
     assert "only the 50 most rated films" in plain_text
-    assert "464 of the 464 aspects are model-written" in altered_text
-    assert "464 of the 464 fluent texts are written by fixed rules" in altered_text
+    assert "All 464 aspects are model-written" in altered_text
+    assert "All 464 fluent texts are written by fixed rules" in altered_text
     assert "(seed 7)" in plain_text and "edited later" not in plain_text
+
+
+def test_generated_explanations_are_a_departure_with_their_writers_counted(
+    make_study, run, erra_model
+):
+    run("attach_erra", "small", erra_model)
+    study = make_study(generated=True)
+    walker = Walker(study, fond).until("preparing")
+    run_job(Job.objects.latest("pk").pk)
+    walker.get().finish()
+    text = report(study)
+    assert "Condition 2 shows personal sentences" in text and "ERRA does not cover" in text
+    assert "generated explanations were shown for 1 choice," in text
+    assert "| erra | 3 |" in text
 
 
 def test_a_draft_has_a_preregistration_with_the_reports_methods(
@@ -209,4 +224,4 @@ def test_the_power_page_uses_the_studys_design_and_agrees_with_the_command(
     null = words(admin_client.get(url, {"effect": 0, "format_effect": 0}).text)
     assert "nothing to detect" in null and "false positives" in null
     refused = words(admin_client.get(url, {"participants": 10**9}).text)
-    assert "less than or equal to 20000" in refused and "power is" not in refused
+    assert "less than or equal to 10000" in refused and "power is" not in refused
