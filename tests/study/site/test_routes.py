@@ -10,6 +10,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 from django.utils.regex_helper import normalize
+from rest_framework.authtoken.models import Token
 
 from recommender.jobs.models import Job
 from study.api import gateway
@@ -21,6 +22,7 @@ from tests.walker import Walker
 SLUG = "private-study"
 # A route is closed unless it is listed here.
 PUBLIC = re.compile(r"/(healthz|admin/login/|(p|s|media)/.*|api/(v1/(docs/|schema/|.*/enter/)?)?)?")
+OWN_STEPS = re.compile(r"/api/v1/(step|steps/\w+)/")
 PRIVATE_MODELS = re.compile(r"/admin/(study/\w+|recommender/job|auth/\w+)/\d+/")
 
 
@@ -35,14 +37,15 @@ def templates(patterns, prefix="/"):
 
 
 class Site:
-    """One researcher's study, with a finished participant, and the addresses that lead to them."""
+    """One researcher's study, with a participant, and the addresses that lead to them."""
 
     def __init__(self, study):
         self.study = study
         self.owner, self.other = (User.objects.create_user(n, is_staff=True) for n in "ab")
         researchers().user_set.add(self.owner, self.other)
         study.members.add(self.owner)
-        self.person = Walker(study, **IDS).finish().person
+        self.walker = Walker(study, **IDS)
+        self.person = self.walker.person
         Job.objects.create(title=f"Export {SLUG}", user=self.owner, state="failed")
         patterns = get_resolver().url_patterns + get_resolver(gateway.URLCONF).url_patterns
         self.urls = sorted({self.fill(each) for each in templates(patterns)})
@@ -61,11 +64,11 @@ class Site:
             pk = first.pk if first else 1
         return re.sub(r"%\((\w+)\)s", lambda name: str(known.get(name[1], pk)), template)
 
-    def visit(self, client, **headers):
+    def visit(self, client):
         for url in self.urls:
             for method in (client.get, client.post):
                 if url != "/admin/logout/" or "sessionid" not in client.cookies:
-                    response = method(url, headers=headers)
+                    response = method(url)
                     assert response.status_code < 500, url
                     yield url, response
 
@@ -87,20 +90,22 @@ def refused(response):
 
 
 def logged_in(user):
-    client = Client()
+    client = Client(headers={"Authorization": f"Token {Token.objects.create(user=user).key}"})
     client.force_login(user)
     return client
 
 
-def test_strangers_and_participants_reach_only_public_routes(site):
-    for headers in ({}, {"Authorization": f"Token {site.person.token}"}):
-        for url, response in site.visit(Client(), **headers):
-            assert not site.leaks(url, response), url
-            to_admin = response.get("Location") == "/admin/"
-            assert PUBLIC.fullmatch(url) or refused(response) or to_admin, url
+@pytest.mark.parametrize("participant", [False, True])
+def test_strangers_and_participants_reach_only_public_routes(site, participant):
+    token = Walker(site.study).person.token if participant else "nobodys-token"
+    for url, response in site.visit(Client(headers={"Authorization": f"Bearer {token}"})):
+        assert not site.leaks(url, response), url
+        if not (PUBLIC.fullmatch(url) or (participant and OWN_STEPS.fullmatch(url))):
+            assert refused(response) or response.get("Location") == "/admin/", url
 
 
 def test_another_researcher_learns_nothing_of_a_study_and_changes_nothing(site):
+    site.walker.finish()
     before = list(type(site.study).objects.values()), site.study.events.count()
     for url, response in site.visit(logged_in(site.other)):
         assert not site.leaks(url, response), url
@@ -113,20 +118,22 @@ def test_another_researcher_learns_nothing_of_a_study_and_changes_nothing(site):
 
 
 def test_the_owner_reaches_the_same_addresses_and_no_page_breaks_the_content_policy(site):
+    site.walker.finish()
     client, revealing = logged_in(site.owner), []
     for url in site.urls:
         response = client.get(url)
         assert response.status_code < 500, url
         assert "default-src 'self'" in response["Content-Security-Policy"], url
         assert response["Referrer-Policy"] == "same-origin", url
-        if response["Content-Type"].startswith("text/html") and not response.streaming:
-            revealing += [url] if site.leaks(url, response) else []
-            if "attachment" not in response.get("Content-Disposition", ""):
-                page = BeautifulSoup(response.content, "html.parser")
-                inline = "style, [style], [onclick], script:not([src], [type='application/json'])"
-                assert not page.select(inline), url
+        revealing += [url] if site.leaks(url, response) else []
+        download = "attachment" in response.get("Content-Disposition", "")
+        if response["Content-Type"].startswith("text/html") and not download:
+            page = BeautifulSoup(response.content, "html.parser")
+            inline = "style, [style], [onclick], script:not([src], [type='application/json'])"
+            assert not page.select(inline), url
     assert {
         f"/admin/study/study/{site.study.pk}/analysis/",
         f"/admin/study/participant/{site.person.pk}/change/",
         "/admin/recommender/job/",
+        "/api/v1/studies/",
     } <= set(revealing)
