@@ -54,7 +54,7 @@ class StudySerializer(serializers.ModelSerializer):
         fields = [
             *("slug", "title", "catalog", "status", "rehearsal", "interim", "blind", "target"),
             *("seed", "assignment", "elicitation", "items_to_rate", "triples", "sittings"),
-            *("created_at", "opened_at"),
+            *("generated", "created_at", "opened_at"),
         ]
 
     def get_interim(self, study: Study) -> bool:

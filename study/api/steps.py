@@ -52,7 +52,8 @@ class AnswersSerializer(BodySerializer):
         "The fields of the page's form. consent: `consent`, yes or no. rating and correction: "
         "`item-ITEM` for each item, and `check` if there is one, each with an option's value. "
         "choice: `choice`, an item. questionnaire: `question-KEY`, each optional. withdrawal: "
-        "`withdraw`, yes. rating and choice also take `browser_ms` and `hidden_ms`."
+        "`withdraw`, yes. rating and choice also take `browser_ms` and `hidden_ms`. preparing: "
+        "nothing, sent every few seconds until the reply, or its 409, names another step."
     )
 
 
@@ -123,3 +124,4 @@ class StepSerializer(Serializer):
     withdrawn = _sometimes(BooleanField, "end: whether their answers were erased.")
     debrief = _sometimes(CharField, "end: sanitised HTML, which the client must show.")
     model_written = _sometimes(BooleanField, "end: say that a language model wrote the aspects.")
+    generated = _sometimes(BooleanField, "end: say that a model wrote one trial's sentences.")

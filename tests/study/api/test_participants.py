@@ -2,10 +2,12 @@ import json
 import re
 
 from django.db import OperationalError
+from django.utils import timezone
 
 from study.api.steps import StepSerializer
 from study.models import Participant, Study
 from study.participation import flow
+from study.participation.stages import preparing
 from study.participation.visit import Visit
 from study.recruitment import sittings
 from tests.study.api.conftest import Agent, Api
@@ -25,6 +27,11 @@ def test_every_step_can_be_taken_and_is_described_and_blind(make_study):
     sittings.invite(study)
     agent.read()
     agent.answer()
+    Participant.objects.update(stage="preparing", page=0)  # as with generated explanations
+    agent.read()
+    assert agent.answer().json()["step"] == "preparing"
+    Participant.objects.update(last_answer_at=timezone.now() - preparing.LONGEST_WAIT)
+    assert agent.answer().json()["step"] == "choice-1"
     agent.answer(browser_ms=1234)
     agent.until("questionnaire")
     assert study.completed_code not in json.dumps(agent.seen)
@@ -38,7 +45,7 @@ def test_every_step_can_be_taken_and_is_described_and_blind(make_study):
     assert person.included and person.platform_id == IDS["PROLIFIC_PID"] and person.debriefed_at
     assert person.rating_pages.get(number=1).corrections == 1
     assert person.question_answers.get().answer == "café 好"
-    shown = [step for step in agent.seen if step["stage"] == "choice"]
+    shown = list({s["step"]: s for s in agent.seen if s["stage"] == "choice"}.values())
     trials = person.trials.order_by("position")
     assert [t.chosen_item for t in trials] == [s["cards"][s["page"] % 3]["item"] for s in shown]
     assert trials[0].browser_ms == 1234 and None not in {trial.response_ms for trial in trials}
@@ -49,7 +56,7 @@ def test_every_step_can_be_taken_and_is_described_and_blind(make_study):
     assert {key for step in agent.seen for key in step} <= set(StepSerializer().fields)
     for step in agent.seen:
         assert step.keys() >= {"step", "stage", "percent", "other_steps", "study"}
-    assert {step["stage"] for step in agent.seen} >= {*Participant.Stage.values} & {*flow.STAGES}
+    assert {step["stage"] for step in agent.seen} >= set(flow.STAGES)
 
 
 def test_one_token_serves_the_pages_and_the_api(study):
