@@ -71,7 +71,7 @@ def write_preview(progress: Progress, name: str) -> str:
     if not catalog.ratings_file:
         raise SlantError(f"{name} has no training ratings to take sample users from.")
     progress("Loading the model", 0, 0)
-    erra, ratings = catalog.erra, load_ratings(catalog.ratings_file)
+    erra, ratings = ErraModel.objects.get(catalog=catalog), load_ratings(catalog.ratings_file)
     writer, ensemble = writer_for(erra.files), load_ensemble(catalog.model_file)
     items = {each.item.key: each for each in materials_of(catalog)}
     offered = {key for key in erra.covered if key in items and items[key].recommendable}

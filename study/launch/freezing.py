@@ -56,7 +56,7 @@ def _question(question: Question) -> dict[str, Any]:
     return frozen | {"options": question.lines if question.kind == Question.Kind.CHOICE else []}
 
 
-def freeze_item(materials: ItemMaterials, covered: bool) -> dict[str, Any]:
+def freeze_item(materials: ItemMaterials, covered: bool = True) -> dict[str, Any]:
     item = materials.item
     aspects = (
         materials.positives + materials.negatives if materials.recommendable and covered else []

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any, cast
 
 from study.design.plans import Plan, PlannedTrial, plan_for
-from study.models import Slot, Study
+from study.models import Event, Slot, Study
 
 BATCH = 360
 
@@ -28,6 +28,8 @@ def raise_target(study: Study, count: int) -> bool:
     """Give the study at least `count` slots, and say whether its target rose."""
     store_slots(study, max(count, study.target))
     raised = Study.objects.filter(pk=study.pk, target__lt=count).update(target=count)
+    if raised and study.status != Study.Status.DRAFT:
+        Event.record(study, Event.Kind.EDITED, detail=f"target {study.target} to {count}")
     study.target = max(count, study.target)
     return bool(raised)
 

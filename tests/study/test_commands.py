@@ -63,6 +63,7 @@ def test_assign_conditions_repeats_extends_and_keeps_claimed_slots(run, study, t
     )
     assert "The design is balanced" in printed
     assert study.slots.get(number=0).plan == claimed.plan and study.slots.count() == 36
+    assert study.events.get(kind="edited").detail == "target 6 to 36"
 
 
 def test_a_drafts_plans_follow_its_seed(run, make_study):
