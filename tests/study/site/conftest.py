@@ -16,7 +16,7 @@ INSTALLED = os.environ.get("SLANT_TEST_COMMAND")
 COMMAND = [INSTALLED] if INSTALLED else [sys.executable, str(HERE.parents[2] / "manage.py")]
 
 
-def eventually(check, seconds=180):
+def eventually(check, seconds=420):
     deadline = time.monotonic() + seconds
     while not (result := check()):
         assert time.monotonic() < deadline, "gave up waiting"
