@@ -9,6 +9,7 @@ from django.urls import reverse
 from explanations.models import Review, ReviewSample
 from recommender.jobs.running import run as run_job
 from recommender.models import Catalog, Item, Job
+from recommender.sources.ids import KnownIds
 from recommender.sources.movielens.films import read_review_counts
 
 DUMP = "".join(
@@ -64,7 +65,8 @@ def test_importing_again_replaces_only_the_items_in_the_file(films, run, files):
 @pytest.mark.parametrize("name", ["films", "still-to-come"])
 def test_counts_cover_films_outside_any_pool(films, run, files, name):
     run("import_reviews", name, "dump.json", "--mapping", "map.csv", "--counts", "counts.csv")
-    assert read_review_counts(files / "counts.csv", "movielens") == {"1": 3, "9": 1}
+    counts = read_review_counts(files / "counts.csv", "movielens", KnownIds(["1", "2", "9"]))
+    assert counts == {"1": 3, "9": 1}
     assert Review.objects.exists() == (name == "films")
 
 
