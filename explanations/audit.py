@@ -106,7 +106,7 @@ def _coverage(
         (f"{nouns} with four approved aspects of each sign", len(offered), len(everything)),
         ("of those, with a synopsis", sum(bool(item.synopsis) for item in items), len(items)),
         ("of those, with a poster", sum(bool(item.poster) for item in items), len(items)),
-        ("aspects with a confirmed verb", sum(not a.link_guessed for a in aspects), len(aspects)),
+        ("aspects whose verb is no guess", sum(not a.link_guessed for a in aspects), len(aspects)),
         ("fluent texts that are current and checked", len(texts), len(offered) * len(MIXES)),
         ("of those, awaiting review", sum(text.needs_review for text in texts), len(texts)),
     ]

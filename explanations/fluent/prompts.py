@@ -1,11 +1,11 @@
 """Each mix's prompt: the rules, three examples with that mix, and the aspects to join.
 
 A prompt never names the item, so a model has nothing to add from its own knowledge of it.
+Nor does it say which side is the praise: told so, a model writes “people dislike it because”.
 """
 
 import json
 from collections.abc import Sequence
-from itertools import groupby
 
 from explanations.fluent.mixes import Link, Mix, Phrase
 from explanations.llm import Prompt
@@ -76,19 +76,28 @@ def _phrases(predicates: Sequence[str], positive: bool) -> list[Phrase]:
     return [Phrase(text, links[verb], positive) for verb, text in parts]
 
 
+def _halves(phrases: Sequence[Phrase]) -> tuple[Sequence[Phrase], Sequence[Phrase], bool]:
+    """What some say, what others say, and whether the two disagree."""
+    leading = sum(phrase.positive == phrases[0].positive for phrase in phrases)
+    disagree = leading < len(phrases)
+    cut = leading if disagree else leading // 2
+    return phrases[:cut], phrases[cut:], disagree
+
+
 def _request(phrases: Sequence[Phrase]) -> str:
-    lines = []
-    for positive, side in groupby(phrases, key=lambda phrase: phrase.positive):
-        quoted = (json.dumps(f"{p.link} {p.text}", ensure_ascii=False) for p in side)
-        lines.append(f"{'Liked' if positive else 'Disliked'}: {', '.join(quoted)}")
-    return "\n".join(lines)
+    def quoted(half: Sequence[Phrase]) -> str:
+        return ", ".join(json.dumps(f"{p.link} {p.text}", ensure_ascii=False) for p in half)
+
+    some, others, disagree = _halves(phrases)
+    turn = "But others say" if disagree else "Others add"
+    return f"Some say: {quoted(some)}\n{turn}: {quoted(others)}"
 
 
 def _answer(phrases: Sequence[Phrase], frame: tuple[str, str, str], noun: str) -> str:
     opening, contrast, addition = frame
-    leading = sum(phrase.positive == phrases[0].positive for phrase in phrases)
-    turn, cut = (contrast, leading) if leading < len(phrases) else (addition, leading // 2)
-    return f"{opening.format(noun=noun)} {_listed(phrases[:cut])}{turn} {_listed(phrases[cut:])}."
+    some, others, disagree = _halves(phrases)
+    turn = contrast if disagree else addition
+    return f"{opening.format(noun=noun)} {_listed(some)}{turn} {_listed(others)}."
 
 
 def _listed(phrases: Sequence[Phrase]) -> str:

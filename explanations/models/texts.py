@@ -37,7 +37,7 @@ class FluentText(models.Model):
         ]
 
     def __str__(self) -> str:
-        return self.text
+        return f"{self.item}, mix {self.mix.key}"
 
     @property
     def mix(self) -> Mix:

@@ -14,5 +14,6 @@ def missing_texts(context: Any, catalog: Catalog, item: Item | None = None) -> d
     return {
         "catalog": catalog,
         "missing": sum(len(materials.unwritten) for materials in materials_of(catalog, item)),
+        "may_write": context["request"].user.has_perm("recommender.change_catalog"),
         "next": context["request"].get_full_path(),
     }

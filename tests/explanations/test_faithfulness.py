@@ -157,15 +157,8 @@ def test_each_mix_has_its_own_prompt_whose_three_examples_pass():
     for mix, prompt in zip(MIXES, prompts, strict=True):
         assert len(prompt.examples) == 3
         for request, answer in prompt.examples:
-            shown = aspects(
-                *(
-                    ("+" if line.startswith("Liked") else "-") + quoted
-                    for line in request.splitlines()
-                    for quoted in line.split('"')[1::2]
-                )
-            )
-            assert sum(phrase.positive for phrase in shown) == mix.positives
-            assert shown[0].positive == (mix.order == "P" or not mix.negatives)
+            signs = mix.select("++++", "----")
+            shown = aspects(*map("".join, zip(signs, request.split('"')[1::2], strict=True)))
             assert faults(answer, shown, "book") == ()
 
 

@@ -1,6 +1,5 @@
 import csv
 import io
-import re
 from contextlib import closing
 
 import pytest
@@ -18,12 +17,9 @@ local = pytest.mark.parametrize("model_server", ["openai"], indirect=True)
 
 
 def faithful(request):
-    sides = [
-        " and ".join(line.split('"')[1::2])
-        for line in request.splitlines()
-        if re.match("Liked|Disliked", line)
-    ]
-    return f"Viewers say this film {', but others say it '.join(sides)}."
+    some, others = (" and ".join(line.split('"')[1::2]) for line in request.splitlines()[-2:])
+    turn = "but" if "But others" in request else "and"
+    return f"Viewers say this film {some}, {turn} others say it {others}."
 
 
 def praising(request):
@@ -70,7 +66,7 @@ def test_texts_are_forecast_then_stored_with_their_origin(generate, model_server
         "but others say it is witty 2."
     )
     assert (row["writer"], row["model_version"]) == (model_server.provider, VERSION)
-    assert row["prompt"].endswith('Liked: "is witty 2"')
+    assert row["prompt"].endswith('But others say: "is witty 2"')
 
 
 @local
@@ -195,3 +191,19 @@ def test_a_study_takes_no_unchecked_text_and_one_click_mends_that(
     FluentText.objects.filter(item__key="1", positives=4).update(text="A masterpiece.")
     assert frozen() == 23
     assert "1 fluent text is missing" in admin_client.get(launch).text
+
+
+@local
+def test_an_edit_made_during_a_run_is_kept_and_odd_replies_are_stored(generate, model_server, run):
+    run("generate_explanations", "small")
+    edited = FluentText.objects.filter(item__key="1", positives=4)
+
+    def answer(request):
+        with closing(connection):
+            edited.update(writer="researcher")
+        return faithful(request) if "witty" in request else "\0\ud800"
+
+    model_server.answer = answer
+    assert "1 fell back" in generate("--replace", "--limit", "1")
+    assert edited.get().writer == "researcher"
+    assert FluentText.objects.filter(writer="openai").count() == 6
