@@ -35,3 +35,13 @@ def test_a_catalog_shows_today_and_a_study_what_it_froze(study, catalog, admin_c
     assert cards_on(admin_client.get(f"/admin/study/study/{study.pk}/cards/?item=1")) == frozen
     assert len(cards_on(admin_client.get(f"{today}?item=60"))) == 2
     assert admin_client.get(f"{today}?item=none").status_code == 404
+
+
+def test_a_study_with_generated_sentences_shows_their_fallback(
+    make_study, run, erra_model, admin_client
+):
+    run("attach_erra", "small", erra_model)
+    study = make_study(generated=True)
+    page = admin_client.get(f"/admin/study/study/{study.pk}/cards/?item=1")
+    assert "Condition 2: generated" in page.text
+    assert ["witty" in card for card in cards_on(page)[:2]] == [False, True]
