@@ -15,13 +15,13 @@ from django.views.decorators.http import require_GET, require_http_methods
 from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation import entry, flow
-from study.participation.progress import percent_done
-from study.participation.stages import correction, withdrawal
-from study.participation.visit import Answers, InvalidAnswers, StaleStep
-from study.quality import attention
+from study.participation.rendering import step_html
+from study.participation.visit import InvalidAnswers, StaleStep
 from study.site.throttle import client_address
 
 logger = logging.getLogger(__name__)
+# Not stored, so that Back asks the server and lands on the current step.
+FRESH = {"Cache-Control": "no-store"}
 
 
 @require_GET
@@ -58,50 +58,20 @@ def step(request: HttpRequest, token: str, step: str = "") -> HttpResponse:
 
 
 def _serve(request: HttpRequest, person: Participant, step: str) -> HttpResponse:
-    if request.method != "POST":
-        return _step_page(person, step)
-    answers = request.POST.dict()
-    try:
-        flow.answer(person, step, answers)
-    except InvalidAnswers as invalid:
-        return _step_page(person, step, answers=answers, problems=invalid.problems)
-    return _onward(person)
-
-
-def _step_page(
-    person: Participant, step: str, answers: Answers | None = None, problems: Answers | None = None
-) -> HttpResponse:
-    content = flow.show(person, step)
-    answers, problems = answers or content.get("answers", {}), problems or {}
-
-    def filled(entry: dict[str, Any], field: str) -> dict[str, Any]:
-        state = {"answer": answers.get(field, ""), "problem": problems.get(field, "")}
-        return {**entry, "field": field, **state}
-
-    rows = [filled(item, f"item-{item['item']}") for item in content.get("items", ())]
-    if "check" in content:
-        rows.insert(len(rows) // 2, filled({"title": content["check"]}, attention.FIELD))
-    materials = materials_for(person.study)
-    return _page(
-        content["stage"],
-        {
-            **content,
-            "items": rows,
-            "questions": [filled(q, f"question-{q['key']}") for q in content.get("questions", ())],
-            "problems": problems,
-            "title": materials.title,
-            "contact": materials.content["contact"],
-            "catalog": materials.catalog,
-            "rehearsal": person.study.rehearsal,
-            "percent": percent_done(person),
-            "correction": correction.step_for(person),
-            "withdrawal": step != "withdrawal" and withdrawal.step_for(person),
-        },
+    answers, problems = request.POST.dict(), {}
+    if request.method == "POST":
+        try:
+            flow.answer(person, step, answers)
+            return _onward(person)
+        except InvalidAnswers as invalid:
+            problems = invalid.problems
+    return HttpResponse(
+        step_html(person, flow.show(person, step), answers, problems), headers=FRESH
     )
 
 
 def _onward(person: Participant) -> HttpResponse:
-    return HttpResponseRedirect(person.get_absolute_url(), headers={"Cache-Control": "no-store"})
+    return HttpResponseRedirect(person.get_absolute_url(), headers=FRESH)
 
 
 def _language(code: str) -> AbstractContextManager[Any]:
@@ -119,6 +89,5 @@ def _retry(request: HttpRequest) -> HttpResponse:
 
 
 def _page(name: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
-    # Not stored, so that Back asks the server and lands on the current step.
     html = render_to_string(f"participant/{name}.html", context)
-    return HttpResponse(html, status=status, headers={"Cache-Control": "no-store"})
+    return HttpResponse(html, status=status, headers=FRESH)

@@ -95,7 +95,8 @@ def test_all_fixed_wording_is_translatable(make_study, monkeypatch):
         return re.sub(r"%\(\w+\)[sd]|\w", lambda m: m[0] if "%" in m[0] else m[0].upper(), message)
 
     wording = dict.fromkeys(("title", "consent", "instructions", "scenario", "debrief"), "X")
-    study = make_study(attention_checks=1, sittings=2, contact="X", **wording)
+    # Parts of pages are remembered by language, so this takes one that no other test uses.
+    study = make_study(attention_checks=1, sittings=2, contact="X", language="fr", **wording)
     monkeypatch.setattr(trans_real.DjangoTranslation, "gettext", capitals)
     walker = Walker(study, **IDS)
     while True:
