@@ -84,7 +84,7 @@ def _propose(model: LanguageModel, item: Reviewed) -> Proposal:
         if not any(checked):
             failures.append("The reply had no reason with a true quotation.")
         found.extend(filter(None, checked))
-    source = f"extracted by {version}"
+    source = f"model-written, from reviews: {version}"
     return Proposal(item, clean(found, item.noun), source, failures[0] if failures else "")
 
 

@@ -50,9 +50,10 @@ def _pool(settings: StudySettings) -> Iterator[str]:
 def _materials(settings: StudySettings) -> Iterator[str]:
     aspects, writers, offered = settings.aspect_sources, settings.writers, settings.offered
     crowd = "The paper’s were taken from reviews by crowd workers, and filtered by its authors."
-    if written := aspects[MODEL_WRITTEN]:
+    by_model = Counter({name: n for name, n in aspects.items() if name.startswith(MODEL_WRITTEN)})
+    if written := by_model.total():
         yield f"{_part(written, aspects.total())} aspects are model-written. {crowd}"
-    if others := aspects - Counter({MODEL_WRITTEN: written}):
+    if others := aspects - by_model:
         yield f"Aspects come from these sources: {by_source(others)}. {crowd}"
     yield "Aspects are ranked within each sign, so that one step of bias swaps exactly one."
     palm = "The paper’s were written by the language model PaLM."

@@ -56,7 +56,9 @@ def test_only_what_the_reviews_bear_out_is_proposed(extract):
         ("positive", 3, "has", "witty lines", 1, True, "And witty lines."),
         ("negative", 1, "has", "wooden acting", 1, False, "The acting is wooden."),
     ]
-    assert set(listed("status", "source")) == {("candidate", f"extracted by {VERSION}")}
+    assert set(listed("status", "source")) == {
+        ("candidate", f"model-written, from reviews: {VERSION}")
+    }
 
 
 @one_server
