@@ -48,12 +48,15 @@ _FRAMES = (
 def prompt_for(
     mix: Mix, phrases: Sequence[Phrase], noun: str, attempt: int = 1, faults: Sequence[str] = ()
 ) -> Prompt:
-    """The prompt for one attempt. A later one is told what was wrong, and samples more freely."""
+    """The prompt for one attempt. Later ones sample more freely.
+
+    Only the third is told what was wrong, since such a note leads a small model off the examples.
+    """
     examples = []
     for (positives, negatives), frame in zip(_EXAMPLES, _FRAMES, strict=True):
         shown = mix.select(_phrases(positives, True), _phrases(negatives, False))
         examples.append((_request(shown), _answer(shown, frame, noun)))
-    note = f"An earlier text was refused. {faults[0]}\n\n" if faults else ""
+    note = f"An earlier text was refused. {faults[0]}\n\n" if faults and attempt > 2 else ""
     return Prompt(
         note + _request(phrases),
         _INSTRUCTIONS.format(noun=noun, sides=_TWO_SIDES if mix.order else _ONE_SIDE),

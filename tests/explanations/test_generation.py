@@ -71,10 +71,13 @@ def test_texts_are_forecast_then_stored_with_their_origin(generate, model_server
 
 @local
 def test_a_failed_text_is_retried_and_then_falls_back_for_review(generate, model_server):
+    cut = []
+
     def answer(request):
         if "witty 1" in request and "thin plot" not in request:
             return praising(request)
-        if "witty" not in request and "refused" not in request:
+        if "witty" not in request and not cut:
+            cut.append(request)
             return model_server.reply("Viewers", "length")
         return faithful(request)
 
