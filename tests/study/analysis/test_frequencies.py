@@ -57,7 +57,9 @@ def test_generated_trials_enter_neither_baseline_nor_logit():
     choices = simulated_choices(30)
     marked = [c._replace(format="generated") if c.condition == 2 else c for c in choices]
     analysis = analyze(marked)
-    assert analysis.as_json() == analyze(c for c in choices if c.condition != 2).as_json()
+    without = analyze(c for c in choices if c.condition != 2)
+    assert analysis.frequencies.as_json() == without.frequencies.as_json()
+    assert analysis.as_json()["model"] == without.as_json()["model"]
     assert (analysis.frequencies.no_explanation.n, analysis.generated_trials) == (30, 30)
 
 
