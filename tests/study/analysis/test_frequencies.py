@@ -60,7 +60,7 @@ def test_generated_trials_enter_neither_baseline_nor_logit():
     without = analyze(c for c in choices if c.condition != 2)
     assert analysis.frequencies.as_json() == without.frequencies.as_json()
     assert analysis.as_json()["model"] == without.as_json()["model"]
-    assert (analysis.frequencies.no_explanation.n, analysis.generated_trials) == (30, 30)
+    assert (analysis.frequencies.no_explanation.n, analysis.generated.n) == (30, 30)
 
 
 def test_a_stored_format_overrides_the_conditions_own():
