@@ -64,7 +64,11 @@ def bertscores(
 ) -> dict[str, float]:
     """Each system's mean F out of 100. One call for all, so that references are encoded once."""
     import bert_score  # slow to load
+    import transformers
 
+    # It would list the weights that an encoder has no use for.
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     layers = bert_score.utils.model2layers
     layer = layers.get(model) or layers.get(PurePath(model).name)
     if layer is None:

@@ -33,8 +33,8 @@ class Settings:
     dropout: float = 0.2
     anonymity: float = 0.1
     """The share of training rows shown without their user, which teaches the anonymous user."""
-    learning_rate: float = 0.003
-    id_penalty: float = 40.0
+    learning_rate: float = 0.0015
+    id_penalty: float = 15.0
     """L2 on user and item embeddings, against the loss summed over the training rows."""
     batch: int = 64
     epochs: int = 20

@@ -1,5 +1,6 @@
 """A trained model's sentences for a new person, each with whether it may be shown."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,6 +19,7 @@ from explanations.language.offence import is_offensive
 from recommender.errors import SlantError
 
 Fault = Literal["offensive", "unfinished", "repetitive", "unsupported"]
+_LOOP = re.compile(r"((\w+ \w+) .+?),? (?:and|but) \2\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Writer:
 def check(
     support: Support, items: Sequence[str], texts: Sequence[str], ratings: Sequence[float]
 ) -> list[Sentence]:
+    texts = list(map(_before_loop, texts, support.aspects(texts)))
     sentences = []
     for item, text, rating, found in zip(
         items, texts, ratings, support.aspects(texts), strict=True
@@ -72,16 +75,24 @@ def check(
     return sentences
 
 
+def _before_loop(text: str, aspects: Sequence[Aspect]) -> str:
+    """Greedy decoding often starts over: "The cast is great, and the cast is very good".
+
+    Such a sentence ends where it first did, unless it goes on to change its mind.
+    """
+    loop = _LOOP.match(text)
+    return f"{loop[1]}." if loop and len({aspect.praise for aspect in aspects}) == 1 else text
+
+
 def _fault(text: str, aspects: Sequence[Aspect], supported: bool) -> Fault | None:
     said = words(text)
     if is_offensive(text):
         return "offensive"
     if not text.endswith("."):
         return "unfinished"
-    # Greedy decoding loops: "the cast is great and the cast is great", "a good, good story".
-    runs = list(zip(said, said[1:], said[2:], strict=False))
-    if len(set(runs)) < len(runs) or len(set(aspects)) < len(aspects):
+    runs = list(zip(said, said[1:], said[2:], said[3:], strict=False))
+    if len(set(runs)) < len(runs) or any(said.count(aspect.feature) > 1 for aspect in aspects):
         return "repetitive"
-    if any(first == second for first, second in pairwise(said)):
+    if len(set(aspects)) < len(aspects) or any(one == other for one, other in pairwise(said)):
         return "repetitive"
     return None if supported else "unsupported"

@@ -58,22 +58,26 @@ def test_support_needs_the_feature_and_the_sentiment_in_the_items_own_reviews(wr
     assert not writer.supports(UNCOVERED[0], "The story is wonderful.")
 
 
-def test_each_fault_is_named():
+def test_each_fault_is_named_and_a_loop_is_cut():
     counts = {"praise": {"story": 2, "cast": 1}, "fault": {}, "names": {"ripley": 1}}
     support = Support(
         {"lexicon": {"great": True}, "names": ["ripley", "bond"], "items": {"1": counts}}
     )
     faults = {
         "The story is great and the cast is great.": None,
+        "The story is very great and the cast is very great.": None,
+        "A great story, and I like the story.": "repetitive",
         "Ripley has a great story.": None,
         "Bond has a great story.": "unsupported",
         "The story is fucking great.": "offensive",
         "The story is great and the": "unfinished",
-        "The story is great and the story is great.": "repetitive",
+        "The story is great and the story is not great.": "repetitive",
         "The story is very very great.": "repetitive",
     }
     checked = check(support, ["1"] * len(faults), list(faults), [3] * len(faults))
     assert {s.text: s.fault for s in checked} == faults
+    [cut] = check(support, ["1"], ["The story is great, and the story is very great and"], [3])
+    assert (cut.text, cut.fault) == ("The story is great.", None)
 
 
 def test_coverage_is_read_without_torch_or_django(erra_model, writer):
