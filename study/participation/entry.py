@@ -10,6 +10,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from study.models import Participant, Study
 from study.models.participants import new_token
 from study.participation import places
+from study.participation.turns import write_turn
 from study.recruitment.platforms import SITTING_PARAMETER, id_parameters, needs_id, sitting_key
 from study.site import throttle
 
@@ -55,6 +56,7 @@ def _known(study: Study, digest: str) -> Participant | None:
     return study.participants.exclude(platform_hash="").filter(platform_hash=digest).first()
 
 
+@write_turn()
 @transaction.atomic
 def _admit(
     study: Study, platform_id: str, submission_id: str, address: str

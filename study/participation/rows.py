@@ -10,6 +10,8 @@ from typing import Any, TypeVar, cast
 from django.db import connections
 from django.db.models import Field, Model
 
+from study.participation.turns import write_turn
+
 M = TypeVar("M", bound=Model)
 
 
@@ -33,7 +35,7 @@ def update(model: type[Model], changes: dict[str, Any], **where: Any) -> int:
     sql, fields = _update(model, tuple(changes), tuple(equal), nulls)
     database = connections["default"]
     values = zip(fields, [*changes.values(), *equal.values()], strict=True)
-    with database.cursor() as cursor:
+    with write_turn(), database.cursor() as cursor:
         cursor.execute(sql, [field.get_db_prep_save(value, database) for field, value in values])
         return int(cursor.rowcount)
 
