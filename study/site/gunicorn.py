@@ -19,3 +19,10 @@ def on_starting(server: Any) -> None:
 def when_ready(server: Any) -> None:
     if not os.environ.get("CELERY_BROKER_URL"):
         study.site.workers.start()
+
+
+def post_fork(server: Any, worker: Any) -> None:
+    """Keep a worker's threads on one core: passing Python's lock between cores is costly."""
+    if hasattr(os, "sched_setaffinity"):
+        cores = sorted(os.sched_getaffinity(0))
+        os.sched_setaffinity(0, [cores[worker.age % len(cores)]])
