@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 from django.db import connections
 from django.db.models import Field, Model
+from django.db.models.base import ModelState
 
 from study.participation.turns import write_turn
 
@@ -25,7 +26,15 @@ def fetch(model: type[M], **where: Any) -> list[M]:
     for row in rows:
         for index, convert in converters:
             row[index] = convert(row[index], columns[index], database)
-    return [model.from_db("default", names, row) for row in rows]
+    return [_instance(model, dict(zip(names, row, strict=True))) for row in rows]
+
+
+def _instance(model: type[M], values: dict[str, Any]) -> M:
+    """Made as unpickling makes one, since `__init__` costs more than the query."""
+    instance, state = model.__new__(model), ModelState()
+    state.adding, state.db = False, "default"
+    instance.__dict__.update(values, _state=state)
+    return instance
 
 
 def update(model: type[Model], changes: dict[str, Any], **where: Any) -> int:

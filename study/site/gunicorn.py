@@ -1,5 +1,6 @@
 """gunicorn's configuration, read by its master process."""
 
+import gc
 import os
 from typing import Any
 
@@ -19,6 +20,12 @@ def on_starting(server: Any) -> None:
 def when_ready(server: Any) -> None:
     if not os.environ.get("CELERY_BROKER_URL"):
         study.site.workers.start()
+
+
+def post_worker_init(worker: Any) -> None:
+    # What start-up loaded lives for good, so the collector need not keep walking it.
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 def post_fork(server: Any, worker: Any) -> None:
