@@ -46,10 +46,13 @@ STAGES: dict[str, Stage] = {
     "withdrawal": withdrawal,
 }
 
+# The study's other fields load when they are first used.
+_EVERY_PAGE_NEEDS = ("id", "snapshot", "status", "rehearsal", "idle_minutes")
+
 
 def find_participant(token: str) -> Participant | None:
     for person in rows.fetch(Participant, token=token):
-        (person.study,) = rows.fetch(Study, id=person.study_id)
+        (person.study,) = rows.fetch(Study, *_EVERY_PAGE_NEEDS, id=person.study_id)
         return person
     return None
 

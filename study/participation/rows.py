@@ -16,9 +16,9 @@ from study.participation.turns import write_turn
 M = TypeVar("M", bound=Model)
 
 
-def fetch(model: type[M], **where: Any) -> list[M]:
-    """Like `list(model.objects.filter(**where))`, in no order."""
-    sql, columns, names, converters = _select(model, tuple(where))
+def fetch(model: type[M], *only: str, **where: Any) -> list[M]:
+    """Like `list(model.objects.filter(**where).only(*only))`, in no order."""
+    sql, columns, names, converters = _select(model, only, tuple(where))
     database = connections["default"]
     with database.cursor() as cursor:
         cursor.execute(sql, list(where.values()))
@@ -50,9 +50,11 @@ def update(model: type[Model], changes: dict[str, Any], **where: Any) -> int:
 
 
 @cache
-def _select(model: type[Model], where: tuple[str, ...]) -> tuple[str, Any, list[str], Any]:
+def _select(
+    model: type[Model], only: tuple[str, ...], where: tuple[str, ...]
+) -> tuple[str, Any, list[str], Any]:
     database, table = connections["default"], model._meta.db_table
-    fields = model._meta.concrete_fields
+    fields = [_field(model, name) for name in only] or list(model._meta.concrete_fields)
     columns = [field.get_col(table) for field in fields]
     converters = [
         (index, convert)

@@ -24,6 +24,7 @@ def answer(visit: Visit, answers: Answers) -> None:
 
 
 def receipt(person: Participant) -> dict[str, Any]:
+    person.study.refresh_from_db(fields=person.study.get_deferred_fields())  # in one query
     return {
         "ending": person.ending,
         "code": code_for(person.study, person.ending),
