@@ -15,3 +15,6 @@ def main() -> None:
         execute_from_command_line()
     except (SlantError, ImproperlyConfigured) as error:
         sys.exit(str(error))
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(130)
