@@ -68,8 +68,8 @@ async def launch(slant: servers.Slant, people: list[Person], study: str) -> dict
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--database", choices=["sqlite", "postgresql"], default="sqlite")
-    parser.add_argument("--people", type=int, default=600)
-    parser.add_argument("--items", type=int, default=100, help="in stage 1, five to a page")
+    parser.add_argument("--people", type=int, default=1000)
+    parser.add_argument("--items", type=int, default=60, help="in stage 1, five to a page")
     options = parser.parse_args()
     with servers.database(options.database) as (_, env), servers.slant(**env) as slant:
         slant.python("-m", "benchmarks.populate", "earlier", 1000)
