@@ -25,6 +25,11 @@ GOOD = ["is witty", "has a warm heart", "is well paced", "has vivid sets"]
 BAD = ["has a thin plot", "is overlong", "has stiff dialogue", "is dated"]
 
 
+def pytest_make_parametrize_id(val, argname):
+    # Packed files hold the time they were made, and parallel workers must agree on every name.
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_collection_modifyitems(items):
     # Real commits, so that the reader connection, threads and servers see what a test wrote.
     for item in items:

@@ -80,21 +80,26 @@ def test_signs_follow_the_paper():
     assert (signs(5), signs(10)) == ("nn.pp", "nnnn..pppp")
 
 
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [
-        (lines(AMAZON_2014) + "oops\n", "line 2: this is not one whole JSON object"),
-        (lines(AMAZON_2014) + '{"asin": "B', "line 2: .* cut short"),
-        (lines(AMAZON_2014) + "[" * 100_000 + "\n", "line 2"),
-        (gzip.compress(lines(*[AMAZON_2014] * 50).encode())[:-12], "cut short or damaged"),
-        (lines(AMAZON_2014, {**AMAZON_2014, "overall": 9}), "line 2: the rating 9 is not on"),
-        (lines({**AMAZON_2014, "overall": [1]}), "line 1: the rating .* must be a number"),
-        (lines({"asin": "B01", "price": 3}), "no field 'rating'"),
-        (json.dumps([AMAZON_2014], indent=1), "one JSON list"),
-        ("item,rating,text\n7,good,Words\n", "row 2: rating"),
-    ],
-    ids=lambda value: repr(value)[:20],
-)
+FAULTS = {
+    "not JSON": (lines(AMAZON_2014) + "oops\n", "line 2: this is not one whole JSON object"),
+    "cut line": (lines(AMAZON_2014) + '{"asin": "B', "line 2: .* cut short"),
+    "deep nesting": (lines(AMAZON_2014) + "[" * 100_000 + "\n", "line 2"),
+    "cut gzip": (gzip.compress(lines(*[AMAZON_2014] * 50).encode())[:-12], "cut short or damaged"),
+    "off the scale": (
+        lines(AMAZON_2014, {**AMAZON_2014, "overall": 9}),
+        "line 2: the rating 9 is not on",
+    ),
+    "list as rating": (
+        lines({**AMAZON_2014, "overall": [1]}),
+        "line 1: the rating .* must be a number",
+    ),
+    "no rating": (lines({"asin": "B01", "price": 3}), "no field 'rating'"),
+    "one list": (json.dumps([AMAZON_2014], indent=1), "one JSON list"),
+    "word as rating": ("item,rating,text\n7,good,Words\n", "row 2: rating"),
+}
+
+
+@pytest.mark.parametrize(("content", "message"), FAULTS.values(), ids=FAULTS)
 def test_a_faulty_file_is_refused_with_its_place(saved, content, message):
     with pytest.raises(SlantError, match=message):
         list(read_reviews(saved(content)))

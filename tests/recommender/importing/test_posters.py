@@ -45,7 +45,7 @@ def test_pictures_keep_their_look(content, level):
     assert resized(content).getpixel((5, 5)) == pytest.approx((level,) * 3, abs=3)
 
 
-@pytest.mark.parametrize("content", [b"", b"<svg/>", picture(kind="JPEG")[:-20]], ids=len)
+@pytest.mark.parametrize("content", [b"", b"<svg/>", picture(kind="JPEG")[:-20]])
 def test_what_is_no_whole_picture_is_refused(content):
     with pytest.raises(SlantError, match="not a whole"):
         resized(content)
