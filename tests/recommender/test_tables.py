@@ -81,6 +81,10 @@ def test_ordinary_forms_read_alike(save, form):
         ("Москва слезам не верит", "cp1251"),
         ("千と千尋の神隠し、となりのトトロ", "cp932"),
         ("我们的生活充满阳光，这是一个好的故事", "gb18030"),
+        ("살인의 추억과 올드보이", "cp949"),
+        ("Człowiek z żelaza i Nóż w wodzie", "cp1250"),
+        ("Kış Uykusu ve Eşkıya", "cp1254"),
+        ("Πολίτικη Κουζίνα", "cp1253"),
     ],
 )
 def test_encodings(save, title, encoding):
