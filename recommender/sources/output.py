@@ -9,11 +9,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import IO, Any
 
 from recommender.errors import SlantError
-from recommender.sources.escaping import escape_xml, guard
+from recommender.sources.escaping import guard
 
 FilePath = str | os.PathLike[str]
 Rows = Iterable[Sequence[Any] | Mapping[str, Any]]
@@ -72,49 +73,56 @@ def write_xlsx(path: FilePath, sheets: Mapping[str, tuple[Sequence[str], Rows]])
 
     Rows that do not fit a sheet go on in "NAME (2)" and so on, under the same header.
     """
-    from openpyxl import Workbook  # slow to load
-    from openpyxl.cell import WriteOnlyCell
+    counts = {}
+    with atomic_path(path) as draft, _workbook(draft) as book:
+        for title, (columns, rows) in sheets.items():
+            sheet, count = _new_sheet(book, title, columns), 0
+            for row in _in_order(columns, rows):
+                full, rest = divmod(count, SHEET_ROWS - 1)
+                if full and not rest:
+                    sheet = _new_sheet(book, f"{title[:25]} ({full + 1})", columns)
+                _write_row(sheet, rest + 1, row)
+                count += 1
+            counts[title] = count
+    return counts
 
-    book = Workbook(write_only=True)
 
-    def cell(sheet: Any, value: Any) -> Any:
-        value = _plain(value)
+@contextmanager
+def _workbook(path: Path) -> Iterator[Any]:
+    from xlsxwriter import Workbook, exceptions  # slow to load
+
+    try:
+        with (
+            TemporaryDirectory() as scratch,
+            Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}) as book,
+        ):
+            yield book
+    except exceptions.FileCreateError as error:
+        raise error.args[0] from None  # the OSError, such as a full disk
+
+
+def _new_sheet(book: Any, title: str, columns: Sequence[str]) -> Any:
+    sheet = book.add_worksheet(title)
+    sheet.freeze_panes(1, 0)
+    _write_row(sheet, 0, columns)
+    return sheet
+
+
+def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> None:
+    for place, value in enumerate(map(_plain, row)):
         if isinstance(value, int) and abs(value) >= _EXACT_DIGITS:
             value = str(value)
         if not isinstance(value, str):
-            return value
-        # The cell's type keeps it from running; only text that looks guarded needs the guard.
-        text = escape_xml(guard(value) if value[:1] == "'" else value)
-        if len(text) > CELL_CHARACTERS:
+            sheet.write(number, place, value)
+        elif len(value) > CELL_CHARACTERS:
             raise SlantError(
-                f"Cannot write {path}: sheet {sheet.title} has a text of {len(text):,} characters, "
-                f"and a spreadsheet's cell holds {CELL_CHARACTERS:,}. Write CSV instead."
+                f"The sheet {sheet.name} would have a text of {len(value):,} characters, and a "
+                f"spreadsheet's cell holds {CELL_CHARACTERS:,}. Write CSV instead."
             )
-        typed = WriteOnlyCell(sheet, text.encode(errors="replace").decode())
-        typed.data_type = "s"
-        return typed
-
-    def new_sheet(title: str, columns: Sequence[str]) -> Any:
-        sheet = book.create_sheet(title)
-        sheet.freeze_panes = "A2"
-        sheet.append([cell(sheet, column) for column in columns])
-        return sheet
-
-    counts = {}
-    with atomic_path(path) as draft:
-        try:
-            for title, (columns, rows) in sheets.items():
-                sheet, count = new_sheet(title, columns), 0
-                for row in _in_order(columns, rows):
-                    full, rest = divmod(count, SHEET_ROWS - 1)
-                    if full and not rest:
-                        sheet = new_sheet(f"{title[:25]} ({full + 1})", columns)
-                    sheet.append([cell(sheet, value) for value in row])
-                    count += 1
-                counts[title] = count
-        finally:
-            book.save(draft)  # also after a failure: only this clears openpyxl's scratch files
-    return counts
+        elif value:
+            # The cell's type keeps it from running; only text that looks guarded needs the guard.
+            text = guard(value) if value[0] == "'" else value
+            sheet.write_string(number, place, text.encode(errors="replace").decode())
 
 
 @contextmanager

@@ -51,6 +51,7 @@ def test_bom_only_on_request(tmp_path):
 @settings(derandomize=True, max_examples=25, deadline=None, database=None)
 @given(texts=st.lists(st.text("'=+-@\",;|\t\r\n 1aé活\x0b_").map(str.strip), max_size=20))
 @example(texts=["_x000D_", "_x005F_", "'=x", "''-2", "-2", "007", "#N/A", "a\r\nb"])
+@example(texts=["<r>a & b</r>", "{=1+1}", "https://example.org"])
 def test_round_trip(tmp_path_factory, suffix, texts):
     path = tmp_path_factory.getbasetemp() / f"round-trip.{suffix}"
     assert write_table(path, ["n", "text"], enumerate(texts)) == len(texts)
