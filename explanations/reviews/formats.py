@@ -98,7 +98,7 @@ class _Rows:
 
     def __iter__(self) -> Iterator[_Entry]:
         for row in self._table:
-            if row["rating"].lower() not in ("", "na", "n/a", "nan", "null", "none"):
+            if not row.lacks("rating"):
                 rating, out_of = self._rating(row)
                 item, user = row.identifier("item"), row["user"]
                 review = RawReview(

@@ -29,7 +29,7 @@ def read_mapping(path: Path) -> AsinMapping:
     canonical: dict[str, str] = {}
     ambiguous = set()
     for row in table:
-        if row["item"].lower() in ("", "na", "nan", "null", "none"):
+        if row.lacks("item"):
             continue
         asin, item = _asin(row.identifier("asin")), row.identifier("item")
         if items.setdefault(asin, item) != item:

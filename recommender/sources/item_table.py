@@ -83,7 +83,7 @@ def genre_list(text: str) -> str:
 
 
 def _year(row: Row) -> int | None:
-    if row.lacks("year") or row["year"].lower() in ("none", "unknown", "-", "?"):
+    if row.lacks("year") or row["year"].lower() in ("unknown", "?"):
         return None
     date = _DATE.fullmatch(row["year"])
     year = int(date[1] or date[2]) if date else row.integer("year")

@@ -11,7 +11,7 @@ from explanations.materials import materials_of_item
 from recommender.admin.pages import back_to, page_of
 from recommender.errors import SlantError
 from recommender.models import Catalog
-from study.design.conditions import CONDITIONS, Condition
+from study.design.conditions import CONDITIONS, GENERATED, GENERATED_CONDITION, Condition
 from study.launch.freezing import freeze_item
 from study.materials import FrozenItem, materials_for
 from study.models import Card, Study
@@ -43,8 +43,8 @@ def frozen_cards(request: HttpRequest, study: Study) -> HttpResponseBase:
     if materials.design["generated"] and item.aspects:
         card = Card(**generated.fallback_card(item, materials.catalog["noun"]))
         caption = "The fallback. Each participant’s own sentence is written for them."
-        variant = {"caption": caption, "card": card_content(item, card, generated.FORMAT)}
-        sections[generated.CONDITION] = (generated.FORMAT, [variant])
+        variant = {"caption": caption, "card": card_content(item, card, GENERATED)}
+        sections[GENERATED_CONDITION] = (GENERATED, [variant])
     return _page(request, study, items, item, sections)
 
 

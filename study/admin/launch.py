@@ -6,10 +6,9 @@ from django.views.decorators.http import require_POST
 
 from recommender.admin.pages import back_to, page_of, render_page
 from study.launch import checklist
-from study.launch.freezing import freeze
+from study.launch.freezing import current_materials
 from study.launch.opening import change_status, open_study
 from study.launch.rehearsals import rehearse as make_rehearsal
-from study.materials import Materials, materials_for
 from study.models import Event, Study
 from study.participation.progress import expected_minutes
 from study.quality.rules import describe
@@ -21,7 +20,7 @@ def launch(request: HttpRequest, study: Study) -> HttpResponseBase:
         open_study(study, request.user)
         messages.success(request, "The study is open.")
         return back_to(study)
-    materials = materials_for(study) if study.snapshot_id else Materials(freeze(study).content)
+    materials = current_materials(study)
     context = {
         "blockers": checklist.blockers(materials),
         "warnings": checklist.warnings(study, materials),

@@ -8,9 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from study.design.conditions import BUCKETS, CONDITIONS
+from study.design.conditions import BUCKETS, CONDITIONS, GENERATED
 
-GENERATED = "generated"
 # The model's f. Centred, so that the dose term is the mean of the two formats' effects.
 FORMAT_CONTRAST = {"none": 0.0, "itemized": 0.5, "fluent": -0.5}
 SCREEN_POSITIONS = {

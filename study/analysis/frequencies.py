@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from study.analysis.choices import FORMAT_CONTRAST, GENERATED, Choice, ChoiceArrays
+from study.analysis.choices import FORMAT_CONTRAST, Choice, ChoiceArrays
 from study.analysis.goodman import Interval, goodman
-from study.design.conditions import BUCKETS
+from study.design.conditions import BUCKETS, GENERATED
 
 NO_BIAS = "no_bias"
 

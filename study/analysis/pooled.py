@@ -8,10 +8,10 @@ import numpy as np
 
 from study.analysis import bootstrap
 from study.analysis.bootstrap import Mask, Share
-from study.analysis.choices import GENERATED, Choice
+from study.analysis.choices import Choice
 from study.analysis.effect_sizes import FORMATS
 from study.analysis.estimate import Estimate
-from study.design.conditions import BUCKETS, CONDITIONS
+from study.design.conditions import BUCKETS, CONDITIONS, GENERATED
 
 BIASED_DOSES = (-2, -1, 1, 2)
 PLACES = ("first", "second", "third")

@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from recommender.errors import SlantError
 from recommender.sources.tables import Row, Table, read_table
-from study.analysis.choices import FORMAT_CONTRAST, GENERATED, SCREEN_POSITIONS, Choice
-from study.design.conditions import BUCKETS, CONDITIONS
+from study.analysis.choices import FORMAT_CONTRAST, SCREEN_POSITIONS, Choice
+from study.design.conditions import BUCKETS, CONDITIONS, GENERATED
 
 _REQUIRED = ("participant", "condition", "biased_bucket", "chosen_bucket")
 _MARKS = ("simulated", "interim")
 _OPTIONAL = ("included", "status", "format", "screen_order", "aspect_order", "position", *_MARKS)
-# An empty cell, as it comes back from R, pandas, a database or a spreadsheet.
-_MISSING = {"", "na", "n/a", "#n/a", "nan", "<na>", "null", "none", "-"}
 
 
 class TrialsFile(NamedTuple):
@@ -51,20 +49,20 @@ def _trials(table: Table) -> TrialsFile:
     marks: set[str] = set()
     first_rows: dict[tuple[str, int], int] = {}
     for row in table:
-        if _is_missing(row, "chosen_bucket"):
+        if row.lacks("chosen_bucket"):
             continue
         counts = "included" not in table.columns or row.boolean("included")
         if not counts and row["status"].lower() != "completed":
             continue
         choice = _choice(row)
-        if not _is_missing(row, "position"):
+        if not row.lacks("position"):
             trial = choice.participant, row.integer("position")
             if (first := first_rows.setdefault(trial, row.number)) != row.number:
                 raise row.error(
                     f"this participant's trial at position {trial[1]} is also in row {first}. "
                     "Remove the copy, or give different people different ids."
                 )
-        marks.update(mark for mark in _MARKS if not _is_missing(row, mark) and row.boolean(mark))
+        marks.update(mark for mark in _MARKS if not row.lacks(mark) and row.boolean(mark))
         (included if counts else excluded).append(choice)
     known = {"status", "included"} <= set(table.columns)
     return TrialsFile(
@@ -107,8 +105,4 @@ def _format(row: Row) -> str:
 
 
 def _optional(row: Row, column: str, *values: str) -> str:
-    return "" if _is_missing(row, column) else row.choice(column, values)
-
-
-def _is_missing(row: Row, column: str) -> bool:
-    return row[column].lower() in _MISSING
+    return "" if row.lacks(column) else row.choice(column, values)

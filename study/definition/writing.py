@@ -5,8 +5,7 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from recommender import storage
-from study.launch.freezing import freeze
-from study.materials import materials_for
+from study.launch.freezing import current_materials
 from study.models import Study
 
 FORMAT = 1
@@ -20,7 +19,7 @@ SETTINGS = (
 
 def write_definition(study: Study, file: IO[bytes], with_ratings: bool = False) -> None:
     """Training ratings go in only on request: most MovieLens editions may not be passed on."""
-    content = materials_for(study).content if study.snapshot_id else freeze(study).content
+    content = current_materials(study).content
     catalog = {**content["catalog"], "id_scheme": study.catalog.id_scheme}
     if not with_ratings:
         catalog["ratings_file"] = ""

@@ -6,9 +6,9 @@ from functools import cache
 
 from django.db.models import F, Q, QuerySet, Value
 
-from study.analysis.choices import FORMAT_CONTRAST, GENERATED, SCREEN_POSITIONS
+from study.analysis.choices import FORMAT_CONTRAST, SCREEN_POSITIONS
 from study.blinding import is_interim
-from study.design.conditions import BUCKETS
+from study.design.conditions import BUCKETS, GENERATED
 from study.export.people import INCLUDED, PARTICIPANT, SIMULATED, SLOT
 from study.export.stimuli import ITEM, SYNOPSIS_SOURCE, TITLE
 from study.export.table import Column, Row, Table, stored, stream

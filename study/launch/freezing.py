@@ -11,6 +11,7 @@ from explanations.materials import ItemMaterials, materials_of, phrase
 from explanations.models import ErraModel
 from recommender.algorithms.quick import QuickSettings
 from recommender.seeding import draw
+from study.materials import Materials, materials_for
 from study.models import Question, Snapshot, Study
 
 FORMAT = 1
@@ -46,6 +47,11 @@ def freeze(study: Study) -> Snapshot:
         "items": [freeze_item(each, each.item.key not in uncovered) for each in items],
     }
     return Snapshot(digest=_digest(content), content=content)
+
+
+def current_materials(study: Study) -> Materials:
+    """What the study froze or, for a draft, would freeze now."""
+    return materials_for(study) if study.snapshot_id else Materials(freeze(study).content)
 
 
 def _question(question: Question) -> dict[str, Any]:

@@ -20,9 +20,9 @@ _CHANGES: dict[str, tuple[list[str], str]] = {
 }
 
 
-def open_study(study: Study, user: Any = None) -> None:
-    """Freeze a draft and let people in."""
-    snapshot = freeze(study)
+def open_study(study: Study, user: Any = None, snapshot: Snapshot | None = None) -> None:
+    """Freeze a draft, or give it another study's snapshot, and let people in."""
+    snapshot = snapshot or freeze(study)
     if problems := blockers(Materials(snapshot.content)):
         raise SlantError(f"Cannot open {study.slug}. {' '.join(problems)}")
     store_slots(study, study.target)
@@ -33,6 +33,15 @@ def open_study(study: Study, user: Any = None) -> None:
             raise SlantError(f"{study.slug} has been opened already.")
         Event.record(study, Event.Kind.OPENED, user, detail=f"snapshot {snapshot}")
     study.refresh_from_db()
+
+
+def open_or_discard(study: Study, user: Any = None, snapshot: Snapshot | None = None) -> None:
+    """For a draft that was made only to be opened. Freezing is too slow for one transaction."""
+    try:
+        open_study(study, user, snapshot)
+    except SlantError:
+        study.delete()
+        raise
 
 
 @transaction.atomic

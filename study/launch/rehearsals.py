@@ -3,12 +3,8 @@
 from itertools import count
 from typing import Any
 
-from django.utils import timezone
-
-from recommender.errors import SlantError
 from study.launch.drafts import create_study
-from study.launch.opening import open_study
-from study.launch.slots import store_slots
+from study.launch.opening import open_or_discard
 from study.models import Study
 
 # Not the codes or return addresses: a rehearsal must not be able to pay anyone.
@@ -27,15 +23,5 @@ def rehearse(study: Study, user: Any = None) -> Study:
     fields = {name: getattr(study, name) for name in COPIED}
     copy = create_study(Study(slug=slug, rehearsal=True, **fields), list(study.questions.all()))
     copy.members.set(study.members.all())
-    if study.snapshot_id:
-        store_slots(copy, copy.target)
-        copy.snapshot_id, copy.status = study.snapshot_id, Study.Status.OPEN
-        copy.opened_at = timezone.now()
-        copy.save()
-        return copy
-    try:
-        open_study(copy, user)
-    except SlantError:
-        copy.delete()
-        raise
+    open_or_discard(copy, user, study.snapshot)
     return copy

@@ -1,6 +1,5 @@
 """Which items stage 1 asks about, and what it ends in."""
 
-from recommender.algorithms.buckets import Rule
 from recommender.algorithms.offers import Ineligible, Offer, full_offer
 from recommender.algorithms.quick import AnsweredPage, Questions, QuickPolicy, QuickSettings, paged
 from study.materials import Materials, materials_for
@@ -58,7 +57,7 @@ def outcome(visit: Visit) -> Offer | Ineligible:
         step = policy.step(_answered(person), person.seed)
         assert not isinstance(step, Questions), "stage 1 is not over"
         return step
-    answers, rule = answers_of(person), _rule(materials)
+    answers, rule = answers_of(person), materials.design["triples"]
     return full_offer(materials.ensemble, answers, materials.recommendable, rule, person.seed)
 
 
@@ -74,11 +73,5 @@ def _answered(participant: Participant) -> list[AnsweredPage]:
 def _policy(materials: Materials) -> QuickPolicy | None:
     if not (settings := quick_settings(materials)):
         return None
-    return QuickPolicy(
-        materials.ensemble, materials.asked, materials.recommendable, _rule(materials), settings
-    )
-
-
-def _rule(materials: Materials) -> Rule:
-    # A snapshot made before there was a choice names none.
-    return materials.design.get("triples", "paper")
+    rule = materials.design["triples"]
+    return QuickPolicy(materials.ensemble, materials.asked, materials.recommendable, rule, settings)

@@ -16,7 +16,6 @@ from study.materials import FrozenItem, materials_for
 from study.models import Card, Participant
 from study.participation.elicitation import answers_of
 
-FORMAT, CONDITION = "generated", 2
 WRITER, UNWRITTEN = "erra", "fallback: late"
 Stage = Participant.Stage
 

@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from explanations.fluent.mixes import Mix
 from recommender.algorithms.offers import Ineligible, Offer
-from study.design.conditions import BUCKETS, CONDITIONS
+from study.design.conditions import BUCKETS, CONDITIONS, GENERATED, GENERATED_CONDITION
 from study.design.plans import Plan, overflow_plan
 from study.launch.slots import plan_of
 from study.materials import FrozenItem, Materials
@@ -51,7 +51,7 @@ def give_trials(visit: Visit, offer: Offer, claim_until: datetime) -> None:
 def _store(person: Participant, materials: Materials, plan: Plan, offer: Offer) -> None:
     formats = {number: str(condition.format) for number, condition in CONDITIONS.items()}
     if materials.design["generated"]:
-        formats[generated.CONDITION] = generated.FORMAT
+        formats[GENERATED_CONDITION] = GENERATED
     trials = Trial.objects.bulk_create(
         Trial(
             participant=person,
@@ -72,7 +72,7 @@ def _store(person: Participant, materials: Materials, plan: Plan, offer: Offer) 
             rank, key = offer.triples[trial.triple - 1][BUCKETS.index(bucket)]
             dose = trial.dose if bucket == trial.biased_bucket else 0
             item = materials.items[key]
-            if trial.format == generated.FORMAT:
+            if trial.format == GENERATED:
                 words = generated.fallback_card(item, materials.catalog["noun"])
             else:
                 words = explain(item, trial.format, dose, trial.aspect_order)

@@ -9,11 +9,11 @@ from study.analysis import published
 from study.analysis.chooser import Effects
 from study.analysis.power import PowerCurve, planned_trials, power_curve
 from study.analysis.replicates import TESTED
+from study.design.conditions import GENERATED_CONDITION
 from study.design.plans import TRIALS, plan_for
 from study.participation import progress
 from study.reporting.study_settings import StudySettings
 
-_GENERATED_CONDITION = 2
 _PAPER_SECONDS = (
     published.POOL // PAGE_SIZE * progress.RATING_PAGE_SECONDS
     + TRIALS * progress.CHOICE_SECONDS
@@ -99,7 +99,7 @@ def _curves(proposal: Proposal) -> tuple[PowerCurve, PowerCurve]:
     fixed = proposal.design_seed is not None
     design = planned_trials(
         partial(plan_for, proposal.assignment, proposal.design_seed or 0),
-        left_out=[_GENERATED_CONDITION] if proposal.generated else [],
+        left_out=[GENERATED_CONDITION] if proposal.generated else [],
     )
     full = proposal.effects
     half = replace(full, dose=full.dose / 2, dose_x_format=full.dose_x_format / 2)

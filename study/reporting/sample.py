@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from django.db.models import Count, Q
 
-from study.analysis.choices import GENERATED
+from study.design.conditions import GENERATED
 from study.materials import materials_for
 from study.models import Card, Participant, Question, QuestionAnswer, RatingPage, Study, Trial
 from study.participation.progress import CHOICE_SECONDS, RATING_PAGE_SECONDS

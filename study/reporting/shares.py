@@ -3,13 +3,12 @@
 from functools import partial
 
 from study.analysis.bootstrap import Share
-from study.analysis.choices import GENERATED
 from study.analysis.curves import dose_response_figure
 from study.analysis.effect_sizes import FORMATS, fitted_curves
 from study.analysis.estimate import Estimate
 from study.analysis.pooled import BIASED_DOSES, Pooled
 from study.analysis.results import Analysis
-from study.design.conditions import BUCKETS
+from study.design.conditions import BUCKETS, GENERATED
 from study.reporting.document import Chart, Column, Section, tabulate
 from study.reporting.phrases import CHANGE, COUNT, SHARE, counted, percent, points
 

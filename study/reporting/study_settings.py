@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from study.launch.freezing import freeze
-from study.materials import Materials, materials_for
+from study.launch.freezing import current_materials
 from study.models import Study
 from study.reporting.phrases import listed
 
@@ -16,9 +15,7 @@ TEMPLATE_WRITER = "template"
 class StudySettings:
     def __init__(self, study: Study) -> None:
         self.study = study
-        self.materials = (
-            materials_for(study) if study.snapshot_id else Materials(freeze(study).content)
-        )
+        self.materials = current_materials(study)
         self.design = self.materials.design
         self.noun: str = self.materials.catalog["noun"]
         self.nouns: str = self.materials.catalog["noun_plural"]

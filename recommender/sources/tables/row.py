@@ -22,8 +22,8 @@ _BOOLEANS = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), F
 _WHOLE_ID = re.compile(r"(\d+)[.,]00?")
 _GROUPED_ID = re.compile(r"[1-9]\d{0,2}(?:[,\xa0\u202f]\d{3})+")
 _SCIENTIFIC_ID = re.compile(r"(\d)(?:[.,](\d+))?[eE]\+(\d{1,3})")
-# What R, pandas, databases and a spreadsheet's failed lookup write for no value.
-_NO_VALUE = {"", "na", "n/a", "#n/a", "#nv", "nan", "null", "\\n"}
+# What R, pandas, databases, people and a spreadsheet's failed lookup write for no value.
+_NO_VALUE = {"", "na", "n/a", "#n/a", "#nv", "nan", "<na>", "null", "none", "\\n", "-"}
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９", "0123456789")
 
 

@@ -2,10 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from recommender.catalogs import find_catalog
-from recommender.errors import SlantError
 from recommender.management.base import MAX_SEED, SlantCommand, between
 from study.launch.drafts import create_study
-from study.launch.opening import open_study
+from study.launch.opening import open_or_discard
 from study.models import Study
 from study.models.studies import MAX_PARTICIPANTS
 
@@ -62,11 +61,7 @@ class Command(SlantCommand):
         catalog = find_catalog(options["catalog"])
         study = create_study(Study(slug=options["slug"], catalog=catalog, **settings))
         if options["open"]:
-            try:
-                open_study(study)
-            except SlantError:
-                study.delete()
-                raise
+            open_or_discard(study)
         self.note(
             f"Created {study.slug} ({study.status}) for {study.target} participants, "
             f"with seed {study.seed}. Its link is {study.get_absolute_url()}"
