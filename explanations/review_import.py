@@ -15,7 +15,7 @@ from explanations.reviews.sampling import PER_SIGN, Sampled, Tally, sample_revie
 from recommender.errors import SlantError
 from recommender.models import Catalog
 from recommender.progress import Progress, silent
-from recommender.sources.ids import ML_100K, MOVIELENS, KnownIds
+from recommender.sources.ids import ML_100K, MOVIELENS, KnownIds, require_scheme
 from recommender.sources.output import write_table
 from recommender.sources.rating_table import id_order
 from recommender.sources.scales import parse_scale
@@ -70,10 +70,12 @@ def import_reviews(
         _write_counts(counts, sampled, (mapping or reviews).id_scheme)
     _store(tallies, reviews.name, seed, progress)
     sizes = [[len(t.drawn.get(sign, ())) for sign in t.counts] for t in tallies.values()]
+    outside = sampled.read - sampled.repeated - sum(tally.total for tally in tallies.values())
+    skipped = f" Skipped {outside:,} about items outside the catalog." if outside else ""
     return (
-        f"{_read(sampled, reviews, mapping)} Kept {sum(map(sum, sizes)):,} for {len(tallies):,} of "
-        f"{len(ids):,} {catalog.noun_plural}; {sum(min(n) == per_sign for n in sizes):,} have "
-        f"{per_sign} of each sign."
+        f"{_read(sampled, reviews, mapping)}{skipped} Kept {sum(map(sum, sizes)):,} for "
+        f"{len(tallies):,} of {len(ids):,} {catalog.noun_plural}; "
+        f"{sum(min(n) == per_sign for n in sizes):,} have {per_sign} of each sign."
     )
 
 
@@ -97,14 +99,9 @@ def _check_scheme(catalog: Catalog, reviews: ReviewFile, mapping: AsinMapping | 
     if naming.id_scheme == ASIN and catalog.id_scheme in (MOVIELENS, ML_100K):
         raise SlantError(
             f"{reviews.name} goes by Amazon's ASINs, and the catalog by MovieLens ids. "
-            "Add a mapping between the two, such as Reviews2Movielens.csv, with --mapping."
+            "Add a mapping between the two (--mapping), such as Reviews2Movielens.csv."
         )
-    if naming.id_scheme == MOVIELENS != catalog.id_scheme:
-        raise SlantError(
-            f"{naming.name} goes by today's MovieLens ids, but the catalog's id scheme is "
-            f"{catalog.id_scheme}, where the same number means another item. If the file does "
-            "hold the catalog's own ids, name that column item."
-        )
+    require_scheme(naming.name, naming.id_scheme, catalog.id_scheme)
 
 
 def _read(sampled: Sampled, reviews: ReviewFile, mapping: AsinMapping | None) -> str:

@@ -63,7 +63,7 @@ class ReviewFile:
                 rating = f"{review.rating:g}" + (f"/{out_of:g}" if out_of else "")
                 raise SlantError(
                     f"{self.name}, {self._source.unit} {place}: the rating {rating} is not on the "
-                    f"scale {self.scale}. Correct it, or state the scale, as in --scale 0-10."
+                    f"scale {self.scale}. Correct it, or state the scale, as in 0-10 (--scale)."
                 )
             yield review
 

@@ -1,9 +1,10 @@
 """Which item a review is about, where its file goes by Amazon's ASINs."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from explanations.reviews.formats import RawReview
+from explanations.reviews.formats import RawReview, ReviewFile
 from recommender.errors import SlantError
 from recommender.sources.ids import MOVIELENS
 from recommender.sources.tables import read_table
@@ -19,6 +20,18 @@ class AsinMapping:
 
     def item_of(self, review: RawReview) -> str | None:
         return self.items.get(_asin(review.item)) or self.items.get(_asin(review.parent))
+
+    def applied_to(self, reviews: ReviewFile) -> Iterator[RawReview]:
+        """The reviews of the products that it lists, under their items' ids."""
+        found = False
+        for review in reviews:
+            if item := self.item_of(review):
+                found = True
+                yield review._replace(item=item)
+        if not found:
+            raise SlantError(
+                f"{self.name} lists no product of {reviews.name}. Check that they belong together."
+            )
 
 
 def read_mapping(path: Path) -> AsinMapping:

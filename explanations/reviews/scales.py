@@ -36,5 +36,5 @@ def evident_scale(ratings: Counter[float], name: str) -> Scale:
             return Scale(min(lowest, 1), top)
     raise SlantError(
         f"The ratings in {name} run from {lowest:g} to {highest:g}, which does not show their "
-        "scale. State it, as in --scale 1-10."
+        "scale. State it, as in 1-10 (--scale)."
     )

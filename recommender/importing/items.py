@@ -17,7 +17,7 @@ def read_items(
     changes: Changes, table: Table, adds: bool, synopsis_source: str
 ) -> dict[str, ListedItem]:
     """Empty cells and absent columns leave an item's details as they are."""
-    require_scheme(table, changes.catalog.id_scheme)
+    require_scheme(table.name, scheme_of(table), changes.catalog.id_scheme)
     if table.columns == ("item",):
         raise SlantError(
             f"{table.name} has no column to update. It needs title, year, genres, synopsis "
@@ -53,7 +53,7 @@ def read_items(
     if table.headings["item"].lower() != "item":
         changes.notes.append(f"The ids are those in the column {table.headings['item']}.")
     if outside:
-        hint = " Give --add-items to add them." if "title" in table.columns else ""
+        hint = " You can add them (--add-items)." if "title" in table.columns else ""
         changes.notes.append(
             f"Skipped {outside:,} rows of {table.name} about items outside the catalog.{hint}"
         )

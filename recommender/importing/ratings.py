@@ -30,7 +30,7 @@ def read_ratings(
     stated = scale is not None
     scale = scale or _assumed_scale(changes, table.rows)
     table.rows.require_scale(scale, "Correct or remove such rows, or state another scale.")
-    rows = table.rows.distinct("Keep one, or give --keep-last to use the later row.", keep_last)
+    rows = table.rows.distinct("Keep one, or choose to use the later row (--keep-last).", keep_last)
     if most_rated:
         counts = np.bincount(rows.item, minlength=len(keys))
         rest = {keys[place] for place in np.argsort(-counts, kind="stable")[most_rated:]}
@@ -95,5 +95,5 @@ def _assumed_scale(changes: Changes, rows: RatingRows) -> Scale:
     raise SlantError(
         f"The scale of {rows.name} is not evident: its ratings run from {rows.value[low]:g} "
         f"(row {rows.row[low]}) to {rows.value[high]:g} (row {rows.row[high]}). State it, as in "
-        f"--scale 1-5, or correct a rating that is off the scale.{zero}"
+        f"1-5 (--scale), or correct a rating that is off the scale.{zero}"
     )

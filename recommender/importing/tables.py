@@ -72,7 +72,7 @@ def import_catalog(
     if min(len(changes.items), options.most_rated or len(changes.items)) > MAX_ITEMS:
         raise SlantError(
             f"The catalog would hold {len(changes.items):,} items, and the limit is {MAX_ITEMS:,}. "
-            "Keep a pool, as with --most-rated 400."
+            "Keep only the most rated, such as 400 (--most-rated)."
         )
     training = None
     if ratings:
@@ -108,8 +108,8 @@ def _describe(changes: Changes, options: ImportOptions, table: Table | None) -> 
         given.setdefault("verb", verb_for(given["noun"]))
         changes.notes.append(
             f"Participants will read “{given['noun']}”, “{given['noun_plural']}” and “Have you "
-            f"{given['verb']} it?”. Change that with --noun, --noun-plural and --verb, or on "
-            "the catalog's page."
+            f"{given['verb']} it?”. Change that on the catalog's page, or with --noun, "
+            "--noun-plural and --verb."
         )
     changes.set_catalog(**given)
 

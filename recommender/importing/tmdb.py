@@ -32,7 +32,7 @@ def import_tmdb(
         if not linked:
             raise SlantError(
                 f"No item of {catalog.name} has a TMDB id. Give MovieLens' links.csv, or a table "
-                "of item and tmdbId, with --links."
+                "of item and tmdbId (--links)."
             )
         due = [(item, wanted) for item in linked if (wanted := _wanted(item, replace))]
         for done, (item, wanted) in enumerate(due):
@@ -57,7 +57,8 @@ def import_tmdb(
         notes.append(f"Skipped {len(items) - len(linked):,} items without a TMDB id.")
     if kept_own := sum(_wanted(item, True) != _wanted(item, replace) for item in linked):
         notes.append(
-            f"{kept_own:,} items keep their own synopsis or poster; --replace replaces those."
+            f"{kept_own:,} items keep their own synopsis or poster. To replace those, choose "
+            "Replace (--replace)."
         )
     return "\n".join(notes)
 

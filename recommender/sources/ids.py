@@ -39,12 +39,13 @@ def scheme_of(table: Table) -> str | None:
     return MOVIELENS if heading == "movieid" else None
 
 
-def require_scheme(table: Table, scheme: str) -> None:
-    if scheme_of(table) not in (None, scheme):
+def require_scheme(name: str, theirs: str | None, catalogs: str) -> None:
+    """Refuse the file `name` if it says that it has MovieLens ids, and the catalog has others."""
+    if theirs == MOVIELENS != catalogs:
         raise SlantError(
-            f"{table.name} goes by today's MovieLens ids (its column {table.headings['item']}), "
-            f"but the catalog's id scheme is {scheme}, where the same number means another item. "
-            "If the file does hold the catalog's own ids, name that column item."
+            f"{name} goes by today's MovieLens ids, but the catalog's id scheme is {catalogs}, "
+            "where the same number means another item. If the file does hold the catalog's own "
+            "ids, name their column item."
         )
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from recommender.errors import SlantError
 from recommender.progress import Progress
-from recommender.sources.ids import KnownIds, read_by_item, require_scheme
+from recommender.sources.ids import KnownIds, read_by_item, require_scheme, scheme_of
 from recommender.sources.rating_rows import RatingRows
 
 _OTHER_NAMES = {
@@ -31,7 +31,7 @@ def read_rating_table(
     path: Path, keys: Sequence[str], id_scheme: str, progress: Progress
 ) -> RatingTable:
     table = read_by_item(path, ["user", "rating"], fallbacks=_OTHER_NAMES)
-    require_scheme(table, id_scheme)
+    require_scheme(table.name, scheme_of(table), id_scheme)
     known, places = KnownIds(keys), {key: place for place, key in enumerate(keys)}
     arrival: dict[str, int] = {}
     user, item, value, numbers = array("i"), array("i"), array("f"), array("i")

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -32,9 +32,14 @@ def size_limit(get_response: Handler) -> Handler:
             researcher = request.path.startswith("/admin/") and request.user.is_staff
             limit = settings.MAX_UPLOAD_MB if researcher else settings.MAX_REQUEST_MB
             if int(length) > limit * 10**6:
-                return render(
-                    request, "413.html", {"limit": limit, "upload": researcher}, status=413
-                )
+                return _too_large(request, limit, researcher)
         return get_response(request)
 
     return middleware
+
+
+def _too_large(request: HttpRequest, limit: int, upload: bool) -> HttpResponseBase:
+    if request.path.startswith("/api/"):
+        detail = f"A request may hold {limit} MB. Send one step's answers at a time."
+        return JsonResponse({"code": "too_large", "detail": detail}, status=413)
+    return render(request, "413.html", {"limit": limit, "upload": upload}, status=413)

@@ -7,6 +7,7 @@ from django.core.management import CommandError
 from django.urls import reverse
 
 from explanations.models import Review, ReviewSample
+from explanations.review_import import ReviewSource, import_reviews
 from recommender.jobs.running import run as run_job
 from recommender.models import Catalog, Item, Job
 from recommender.sources.ids import KnownIds
@@ -51,6 +52,11 @@ def test_a_dump_becomes_a_sample_with_counts(films, run):
     assert stored() == [("1", "negative", "Slow."), ("1", "positive", "Witty & warm.\nTruly .")]
     sample = ReviewSample.objects.get()
     assert (sample.total, sample.positives, sample.negatives, sample.seed) == (3, 1, 1, 3)
+
+
+def test_reviews_of_other_items_are_counted_as_skipped(films, files):
+    summary = import_reviews(films, ReviewSource(files / "dump.json", files / "map.csv"))
+    assert "Read 6 reviews" in summary and "Left out 1 repeats. Skipped 2 about items" in summary
 
 
 def test_importing_again_replaces_only_the_items_in_the_file(films, run, files):

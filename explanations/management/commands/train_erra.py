@@ -7,10 +7,9 @@ from django.conf import settings
 
 from explanations.erra.extra import require_extra
 from explanations.erra.settings import PRESETS, Preparation, Settings
-from explanations.reviews.formats import read_reviews
+from explanations.review_import import ReviewSource
 from recommender.errors import SlantError
 from recommender.management.base import MAX_SEED, SlantCommand, between
-from recommender.sources.scales import parse_scale
 
 Choices = TypeVar("Choices", Preparation, Settings)
 
@@ -21,8 +20,13 @@ class Command(SlantCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
-        add("file", help="reviews with their users, in any format that import_reviews reads")
+        add(
+            "file",
+            type=Path,
+            help="reviews with their users, in any format that import_reviews reads",
+        )
         add("--output", type=Path, required=True, metavar="DIR", help="the model's folder")
+        add("--mapping", type=Path, metavar="FILE", help="from ASINs to items: Reviews2Movielens")
         add("--seed", type=between(0, MAX_SEED), help="for the weights and batches (default 0)")
         add("--epochs", type=between(1, 1000), help="at most; training stops when it stalls")
         add("--preset", choices=PRESETS, default="cpu", help="paper wants a GPU (default cpu)")
@@ -39,7 +43,7 @@ class Command(SlantCommand):
             metavar="SHARE",
             help="of users to set aside, so that evaluate_erra can test new people (default 0)",
         )
-        add("--scale", help="the lowest and highest rating, as 1-10, if the file leaves it open")
+        add("--scale", default="", help="of the ratings, as in 1-10, unless it is evident")
         add("--cache", type=Path, metavar="DIR", help="default: cache/erra in the data folder")
         add("--restart", action="store_true", help="replace the run that the folder holds")
 
@@ -49,12 +53,15 @@ class Command(SlantCommand):
         preparation, chosen = _with(preparation, options), _with(chosen, options)
         if chosen.width % chosen.heads:
             raise SlantError(f"{chosen.heads} heads share the width. Give an even --width.")
-        reviews = read_reviews(options["file"], options["scale"] and parse_scale(options["scale"]))
+        source = ReviewSource(options["file"], options["mapping"], options["scale"])
+        reviews, mapping = source.open()
 
         from explanations.erra.corpus import Corpus
         from explanations.erra.model import train
 
-        corpus = Corpus(reviews, reviews.scale, reviews.name)
+        corpus = Corpus(
+            mapping.applied_to(reviews) if mapping else reviews, reviews.scale, reviews.name
+        )
         with self.progress() as progress:
             model = train(
                 corpus,

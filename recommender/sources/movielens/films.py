@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from recommender.errors import SlantError
-from recommender.sources.ids import KnownIds, read_by_item, require_scheme
+from recommender.sources.ids import KnownIds, read_by_item, require_scheme, scheme_of
 from recommender.sources.movielens.editions import COLONS, TABLES, Edition
 from recommender.sources.pool import Film
 from recommender.sources.tables.encoding import encoding_of
@@ -64,7 +64,7 @@ def read_links(path: Path, id_scheme: str) -> dict[str, int]:
 
 def _numbers_by_item(path: Path, column: str, id_scheme: str, *others: str) -> dict[str, int]:
     table = read_by_item(path, [column], fallbacks={column: others})
-    require_scheme(table, id_scheme)
+    require_scheme(table.name, scheme_of(table), id_scheme)
     found: dict[str, tuple[int, int]] = {}
     for row in table:
         if row.lacks(column):

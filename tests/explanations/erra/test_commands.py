@@ -65,6 +65,18 @@ def test_a_seed_decides_the_model_whatever_the_order_of_the_file(train, reviews,
     assert train("other", "--seed", 2) != first
 
 
+def test_a_mapping_gives_amazons_products_the_catalogs_ids(train, reviews, tmp_path):
+    header, *rows = reviews.read_text().splitlines()
+    lines = [header.replace("movieId", "asin"), *(f"B0{row}" for row in rows)]
+    (tmp_path / "amazon.csv").write_text("\n".join([*lines, "B99,ann,5,The plot is great."]))
+    mapping = tmp_path / "map.csv"
+    mapping.write_text("asin,movielens_id\n" + "".join(f"B0{n},{n}\n" for n in range(9)))
+    assert train("mapped", "--mapping", mapping, file=tmp_path / "amazon.csv") == train("plain")
+    mapping.write_text("asin,movielens_id\nB77,1\n")
+    with pytest.raises(CommandError, match="lists no product of"):
+        train("other", "--mapping", mapping, file=tmp_path / "amazon.csv")
+
+
 def test_an_interrupted_run_resumes_to_the_same_model(train, run, tmp_path, monkeypatch):
     whole = train("whole")
     from explanations.erra.training import Training

@@ -80,3 +80,5 @@ def test_only_researchers_may_send_large_requests(client, admin_client, settings
     assert send(client, "/p/token/consent/", 1) == send(client, "/admin/login/", 1) == 413
     assert send(admin_client, "/admin/", 2) == 200
     assert send(admin_client, "/admin/", 3) == 413
+    refused = client.post("/api/v1/", bytes(10**6 + 1), "application/json")
+    assert (refused.status_code, refused.json()["code"]) == (413, "too_large")
