@@ -78,6 +78,7 @@ def test_ordinary_forms_read_alike(save, form):
     [
         *((title, "utf-8") for title in ["8½", "−2", "De l'autre côté du périph", "活着", "😀"]),
         *((title, "cp1252") for title in ["El niño", "À bout de souffle", "[REC]²", "Brødre"]),
+        *((title, "cp1252") for title in ["Déjà Vu", "Café 1 - Café 2 - Café 3", "Zoë"]),
         ("Москва слезам не верит", "cp1251"),
         ("千と千尋の神隠し、となりのトトロ", "cp932"),
         ("我们的生活充满阳光，这是一个好的故事", "gb18030"),

@@ -1,5 +1,6 @@
 """Which encoding a text file has."""
 
+import codecs
 import io
 from pathlib import Path
 
@@ -13,8 +14,9 @@ ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5hkscs"),
 )
-# A few accents fit several code pages about equally, and are then most often Western.
-_PRIOR = {"cp1252": 1.5}
+# A few accents fit several code pages about equally, and are then most often Western. Real Russian
+# or Greek wins by far.
+_PRIOR = {"cp1252": 1.75, "cp1251": 0.15, "cp1253": 0.15}
 _BLOCK = 1 << 16
 
 
@@ -29,9 +31,12 @@ def encoding_of(path: Path, name: str) -> str:
 
 
 def _sample(path: Path, name: str) -> bytes:
-    """The first stretch that is not plain ASCII, however late it comes."""
+    """The first lines that are not plain ASCII, however late they come. Others tell nothing."""
     with io.BufferedReader(Unpacked(path, name), _BLOCK) as stream:
         while block := stream.read(_BLOCK):
+            if block.startswith((codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)):
+                return block
             if not block.isascii():
-                return block + stream.readline(_BLOCK)
+                lines = (block + stream.readline(_BLOCK)).splitlines(keepends=True)
+                return b"".join(line for line in lines if not line.isascii())
     return b""
