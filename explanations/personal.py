@@ -1,10 +1,10 @@
 """ERRA's personal sentences for a catalog's items. Only a worker calls what loads the model."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from explanations.erra import folder
 from explanations.erra.extra import require_extra
@@ -27,22 +27,23 @@ PREVIEW_SEED, PREVIEW_USERS, PREVIEW_ITEMS = 0, 6, 3
 
 def attach(catalog: Catalog, trained: Path, same_ids: bool = False) -> ErraModel:
     """Store a trained model with the catalog. Open studies keep the one that they froze."""
-    description = folder.describe(trained)
     if catalog.id_scheme == ML_100K and not same_ids:
         raise SlantError(
             f"{catalog.name} goes by ml-100k's ids, which are not today's movieIds. If the "
             "model's reviews use them too, say so with --same-ids."
         )
-    keys = list(catalog.items.values_list("key", flat=True))
-    covered = sorted(folder.covered_items(trained).intersection(keys))
+    fields = store_model(trained, list(catalog.items.values_list("key", flat=True)))
+    return ErraModel.objects.update_or_create(catalog=catalog, defaults=fields)[0]
+
+
+def store_model(trained: Path, keys: Sequence[str]) -> dict[str, Any]:
+    """Store the folder's files, and return the fields of an ErraModel for these items."""
+    content, description = folder.read_files(trained), folder.describe(trained)
+    covered = sorted(set(description["items"]).intersection(keys))
     if not covered:
         raise KnownIds(keys).none_found(f"the model in {trained}")
-    files = {
-        name: storage.store("models", (trained / name).read_bytes(), Path(name).suffix)
-        for name in folder.MODEL_FILES
-    }
-    fields = {"name": description["name"], "files": files, "covered": covered, "preview": []}
-    return ErraModel.objects.update_or_create(catalog=catalog, defaults=fields)[0]
+    files = {name: storage.store("models", content[name], Path(name).suffix) for name in content}
+    return {"name": description["name"], "files": files, "covered": covered, "preview": []}
 
 
 def writer_for(files: Mapping[str, str]) -> "Writer":

@@ -1,5 +1,6 @@
 """A trained model's folder. Reading its description needs none of the extra's libraries."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
@@ -30,6 +31,22 @@ def describe(folder: str | Path) -> dict[str, Any]:
             else f"{folder} holds no ERRA model. Give a folder that train_erra wrote."
         )
     return read_json(folder / DESCRIPTION)
+
+
+def read_files(folder: str | Path) -> dict[str, bytes]:
+    """The model's files by name, if they are the ones that its description vouches for."""
+    vouched = describe(folder).get("sha256")
+    content = {name: (Path(folder) / name).read_bytes() for name in MODEL_FILES}
+    if digests(content) != vouched:
+        raise SlantError(
+            f"The files in {folder} are damaged, or come from different runs. "
+            "Copy the folder again, or train the model again."
+        )
+    return content
+
+
+def digests(content: Mapping[str, bytes]) -> dict[str, str]:
+    return {name: hashlib.sha256(content[name]).hexdigest() for name in (WEIGHTS, DATASET)}
 
 
 def covered_items(folder: str | Path) -> frozenset[str]:

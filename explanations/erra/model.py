@@ -1,6 +1,5 @@
 """Training a model into a folder, and loading it again."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -32,13 +31,7 @@ class Model:
 
     @classmethod
     def load(cls, folder: str | Path, device: torch.device | None = None) -> Self:
-        description = files.describe(folder)
-        content = {name: (Path(folder) / name).read_bytes() for name in description["sha256"]}
-        if _digests(content) != description["sha256"]:
-            raise SlantError(
-                f"The files in {folder} are damaged, or come from different runs. "
-                "Copy the folder again, or train the model again."
-            )
+        description, content = files.describe(folder), files.read_files(folder)
         dataset = Dataset.from_bytes(content[files.DATASET])
         batches = Batches(dataset, device or best_device())
         network = Network(Settings(**description["settings"]), batches.shape)
@@ -86,7 +79,7 @@ def train(
         "scale": dataset.scale,
         "best_epoch": training.best_epoch,
         "history": training.history,
-        "sha256": _digests(content),
+        "sha256": files.digests(content),
         "items": dataset.items[1:],
     }
     for name, data in content.items():
@@ -110,7 +103,3 @@ def _holds(folder: Path, run: dict[str, Any]) -> bool:
         differences = ", ".join(changed).replace("corpus", "reviews or their preparation")
         raise SlantError(f"{folder} holds a run that differs in: {differences}. {remedy}")
     return True
-
-
-def _digests(content: dict[str, bytes]) -> dict[str, str]:
-    return {name: hashlib.sha256(data).hexdigest() for name, data in content.items()}

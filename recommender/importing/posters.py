@@ -45,7 +45,7 @@ def read_posters(
         for key, path in paths.items():
             if not path.is_file():
                 raise named[key].row.error(
-                    f"there is no poster at {path}. Correct it, or give the posters too (--posters)."
+                    f"there is no poster at {path}. Correct it, or add the files (--posters)."
                 )
         _store(changes, paths, progress)
     elif named:

@@ -26,7 +26,7 @@ def definition(request: HttpRequest, study: Study) -> HttpResponseBase:
     if request.method != "POST":
         return render_page(request, study, "definition", "Definition", {})
     file = tempfile.TemporaryFile()  # noqa: SIM115
-    write_definition(study, file, with_ratings="with_ratings" in request.POST)
+    write_definition(study, file, "with_ratings" in request.POST, "with_erra" in request.POST)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=f"{study.slug}-definition.zip")
 

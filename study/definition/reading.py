@@ -5,6 +5,7 @@ import json
 import zlib
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 from zipfile import BadZipFile, ZipFile
 
@@ -12,9 +13,11 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import Model
 
+from explanations.erra.folder import DATASET, MODEL_FILES
 from explanations.fluent.mixes import MIXES
 from explanations.materials import ItemMaterials
-from explanations.models import Aspect, FluentText
+from explanations.models import Aspect, ErraModel, FluentText
+from explanations.personal import store_model
 from recommender import storage
 from recommender.algorithms.ensemble import Ensemble
 from recommender.algorithms.ratings import Ratings
@@ -67,10 +70,13 @@ def _import(archive: ZipFile, slug: str) -> Study:
     materials = [_item(archive, item, catalog.noun) for item in content["items"]]
     _check_model(catalog, {each.item.key for each in materials})
     questions = [_question(each, position) for position, each in enumerate(content["questions"], 1)]
+    erra = content["erra"] and _erra(archive, content["erra"], [m.item.key for m in materials])
     with transaction.atomic():
         store_catalog(catalog, [each.item for each in materials])
         Aspect.objects.bulk_create(a for m in materials for a in m.positives + m.negatives)
         FluentText.objects.bulk_create(t for m in materials for t in m.stored_texts.values())
+        if erra:
+            ErraModel.objects.create(catalog=catalog, **erra)
         study.catalog = catalog  # again, now that it has a key
         return create_study(study, questions)
 
@@ -84,6 +90,12 @@ def _check_size(archive: ZipFile) -> None:
         )
 
 
+def _check_arrays(data: bytes, kind: str) -> None:
+    with ZipFile(io.BytesIO(data)) as arrays:
+        if sum(member.file_size for member in arrays.infolist()) > MAX_UNPACKED_BYTES:
+            raise SlantError(f"The definition's {kind} file is too large to unpack.")
+
+
 def _catalog(archive: ZipFile, frozen: dict[str, Any], slug: str) -> Catalog:
     names = (f"{slug[:45]}-{number}" if number > 1 else slug for number in count(1))
     name = next(name for name in names if not Catalog.objects.filter(name=name).exists())
@@ -94,9 +106,7 @@ def _catalog(archive: ZipFile, frozen: dict[str, Any], slug: str) -> Catalog:
     ):
         if frozen[field]:
             data = archive.read(frozen[field])
-            with ZipFile(io.BytesIO(data)) as arrays:
-                if sum(member.file_size for member in arrays.infolist()) > MAX_UNPACKED_BYTES:
-                    raise SlantError(f"The definition's {folder} file is too large to unpack.")
+            _check_arrays(data, folder)
             kind.from_bytes(data)
             setattr(catalog, field, storage.store(folder, data, ".npz"))
     return catalog
@@ -107,6 +117,14 @@ def _check_model(catalog: Catalog, keys: set[str]) -> None:
         fitted = Ensemble.from_bytes(storage.load(catalog.model_file)).items
         if unknown := keys - set(fitted):
             raise ValueError(f"its model lacks item {min(unknown)}")
+
+
+def _erra(archive: ZipFile, frozen: dict[str, Any], keys: list[str]) -> dict[str, Any]:
+    with TemporaryDirectory() as trained:
+        for name in MODEL_FILES:
+            Path(trained, name).write_bytes(archive.read(frozen["files"][name]))
+        _check_arrays(Path(trained, DATASET).read_bytes(), "ERRA")
+        return store_model(Path(trained), keys)
 
 
 def _item(archive: ZipFile, frozen: dict[str, Any], noun: str) -> ItemMaterials:

@@ -17,19 +17,23 @@ SETTINGS = (
 )
 
 
-def write_definition(study: Study, file: IO[bytes], with_ratings: bool = False) -> None:
-    """Training ratings go in only on request: most MovieLens editions may not be passed on."""
+def write_definition(
+    study: Study, file: IO[bytes], with_ratings: bool = False, with_erra: bool = False
+) -> None:
+    """Ratings and ERRA's model, which quotes reviews, are others' data: only on request."""
     content = current_materials(study).content
     catalog = {**content["catalog"], "id_scheme": study.catalog.id_scheme}
     if not with_ratings:
         catalog["ratings_file"] = ""
+    erra = content["erra"] if with_erra else None
     document = {
         "format": FORMAT,
         "settings": {name: getattr(study, name) for name in SETTINGS},
-        "materials": {**content, "catalog": catalog, "contact": ""},
+        "materials": {**content, "catalog": catalog, "erra": erra, "contact": ""},
     }
     posters = sorted({item["poster"] for item in content["items"]})
+    models = [catalog["model_file"], *(erra["files"].values() if erra else ())]
     with ZipFile(file, "w") as archive:
         archive.writestr(DOCUMENT, json.dumps(document, indent=1, ensure_ascii=False), ZIP_DEFLATED)
-        for name in filter(None, [catalog["model_file"], catalog["ratings_file"], *posters]):
+        for name in filter(None, [*models, catalog["ratings_file"], *posters]):
             archive.writestr(name, storage.load(name))

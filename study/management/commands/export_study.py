@@ -19,9 +19,12 @@ class Command(SlantCommand):
             action="store_true",
             help="add the training ratings, if their terms let you pass them on",
         )
+        parser.add_argument(
+            "--with-erra", action="store_true", help="add its ERRA model, which quotes reviews"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         study = find_study(options["slug"])
         with atomic_path(options["output"]) as path, path.open("wb") as file:
-            write_definition(study, file, options["with_ratings"])
+            write_definition(study, file, options["with_ratings"], options["with_erra"])
         self.note(f"Wrote {options['output']}.")

@@ -76,7 +76,7 @@ def test_a_spreadsheets_files_give_the_same_catalog(notes, command, tmp_path, wr
         (ITEMS + '4,Ulysses,1922,"A day in', RATINGS, [], "items.csv, row 5: .* cut short"),
         (ITEMS + "4,Ulysses,soon,\n", RATINGS, [], "items.csv, row 5: year is 'soon'"),
         (ITEMS, RATINGS + "di,2,6\n", ["--scale", "1-5"], "row 7: the rating 6 is off the scale"),
-        (ITEMS, RATINGS + "di,2,10\n", [], r"not evident: .* 10 \(row 7\).* --scale"),
+        (ITEMS, RATINGS + "di,2,10\n", [], r"not evident: .* 10 \(row 7\).*--scale"),
         (ITEMS, RATINGS + "di,2,0\n", [], 'not evident: .* "not rated"'),
         (ITEMS, RATINGS + "ann,2,1\n", [], "row 7: .* 1, but row 3 says 4"),
         (ITEMS, RATINGS + "di,2", [], "row 7: .* cut short"),

@@ -1,15 +1,20 @@
 """ERRA's sentences in a study, from a tiny model trained on a planted corpus."""
 
 import json
+import shutil
 from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError
 from django.utils import timezone
 
+from explanations.erra.folder import WEIGHTS
+from recommender.errors import SlantError
 from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
-from study.models import Card, Participant, Trial
+from study.launch.opening import open_study
+from study.materials import materials_for
+from study.models import Card, Participant, Study, Trial
 from study.recruitment.sittings import invite
 from tests.explanations.erra.planted import BELOVED, UNCOVERED, sentence
 from tests.study.test_admin import page
@@ -64,6 +69,23 @@ def test_a_sentence_that_the_reviews_do_not_support_is_replaced(attached, make_s
     first, *others = generated_cards()
     assert (first.explanation, first.writer) == ("This film is witty.", "fallback: unsupported")
     assert all(c.explanation == sentence(c.item, False) for c in others if c.item != BELOVED)
+
+
+def test_a_definition_carries_the_model_only_on_request(attached, make_study, run, tmp_path):
+    original = materials_for(make_study(generated=True)).content["erra"]
+    for slug, flags in (("bare", []), ("whole", ["--with-erra"])):
+        run("export_study", "pilot", "--output", tmp_path / "s.zip", *flags)
+        run("import_study", tmp_path / "s.zip", "--slug", slug)
+    with pytest.raises(SlantError, match="need an ERRA model"):
+        open_study(Study.objects.get(slug="bare"))
+    open_study(copy := Study.objects.get(slug="whole"))
+    assert materials_for(copy).content["erra"]["files"] == original["files"]
+
+
+def test_a_damaged_model_is_not_attached(run, catalog, erra_model, tmp_path):
+    (shutil.copytree(erra_model, tmp_path / "copy") / WEIGHTS).write_text("cut")
+    with pytest.raises(CommandError, match="damaged"):
+        run("attach_erra", "small", tmp_path / "copy")
 
 
 def test_after_30_seconds_the_fallbacks_stand_for_good(attached, make_study):
