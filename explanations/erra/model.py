@@ -14,6 +14,7 @@ from explanations.erra.corpus import Corpus
 from explanations.erra.dataset import NEWCOMER, TEST, TRAINING, VALIDATION, Dataset
 from explanations.erra.network import Network
 from explanations.erra.settings import Preparation, Settings
+from explanations.erra.shrinkage import shrink_ratings
 from explanations.erra.training import Epoch, Training
 from recommender.errors import SlantError
 from recommender.progress import Progress, silent
@@ -63,6 +64,7 @@ def train(
 
     training = Training(dataset, settings)
     network = training.run(folder / files.CHECKPOINT, progress, after_epoch)
+    shrinkage = shrink_ratings(network, training.batches, training.training, training.validation)
 
     content = {
         files.WEIGHTS: safetensors.torch.save(network.state_dict()),
@@ -78,6 +80,7 @@ def train(
         "users": len(dataset.user_passage) - 1,
         "scale": dataset.scale,
         "best_epoch": training.best_epoch,
+        "rating_shrinkage": shrinkage,
         "history": training.history,
         "sha256": files.digests(content),
         "items": dataset.items[1:],
