@@ -34,7 +34,7 @@ class Settings:
     anonymity: float = 0.1
     """The share of training rows shown without their user, which teaches the anonymous user."""
     learning_rate: float = 0.0015
-    id_penalty: float = 15.0
+    id_penalty: float = 5.0
     """L2 on user and item embeddings, against the loss summed over the training rows."""
     batch: int = 64
     epochs: int = 20

@@ -23,8 +23,8 @@ from recommender.seeding import draw
 from recommender.sources.output import atomic_path
 
 Epoch = dict[str, float]
-"""An epoch's validation losses. Their weighted `total` leaves out the context loss, which is there
-to shape the ids, and on new rows worsens long before the text stops improving."""
+"""An epoch's validation losses. Their weighted `total` has only those on the sentence's words: on
+new rows, context and rating worsen long before the text stops improving."""
 
 DECAY = 0.25  # of the learning rate, after each epoch that is not the best so far
 _POOL = 4  # batches that are sorted by length together
@@ -109,7 +109,7 @@ class Training:
             parts = losses(
                 network, data.inputs(network, rows), data.target[rows], data.rating[rows]
             )
-            judged = total({name: loss for name, loss in parts.items() if name != "context"})
+            judged = total({name: parts[name] for name in ("text", "aspect")})
             for name, loss in {**parts, "total": judged}.items():
                 means[name] += float(loss) * len(rows) / len(self.validation)
         return dict(means)
