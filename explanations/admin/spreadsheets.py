@@ -28,19 +28,22 @@ class ImportForm(forms.Form):
         max_length=MAX_SOURCE,
         help_text="Who wrote the new aspects, where the file does not say.",
     )
+    skip_unknown = forms.BooleanField(
+        required=False, label="Skip other items", help_text="For a file from another catalog."
+    )
 
 
 @page_of(Catalog, "spreadsheets", "change")
 def spreadsheets(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
-        upload, source = form.cleaned_data["file"], form.cleaned_data["source"]
+        upload = form.cleaned_data.pop("file")
         try:
             with tempfile.TemporaryDirectory(prefix="slant-") as folder:
                 path = Path(folder, "upload")
                 with path.open("wb") as copy:
                     copy.writelines(upload.chunks())
-                summary = import_aspects(catalog, path, source=source, name=upload.name)
+                summary = import_aspects(catalog, path, name=upload.name, **form.cleaned_data)
         except SlantError as error:
             form.add_error("file", str(error).splitlines())
         else:

@@ -15,7 +15,9 @@ from explanations.models import Aspect
 from explanations.sheets import ANSWER_COLUMNS
 from recommender.errors import SlantError
 from recommender.models import Catalog
+from recommender.sources.ids import KnownIds, require_scheme, scheme_of
 from recommender.sources.tables import Row, read_table
+from recommender.sources.tables.records import excerpt
 
 DEFAULT_SOURCE = "imported"
 MAX_ROWS = 200_000
@@ -49,12 +51,17 @@ class _Entry:
 
 
 def import_aspects(
-    catalog: Catalog, path: str | os.PathLike[str], *, source: str = DEFAULT_SOURCE, name: str = ""
+    catalog: Catalog,
+    path: str | os.PathLike[str],
+    *,
+    source: str = DEFAULT_SOURCE,
+    name: str = "",
+    skip_unknown: bool = False,
 ) -> str:
     """Apply the whole file or none of it. Empty cells and absent rows leave things as they are."""
     if not 0 < len(source) <= MAX_SOURCE:
         raise SlantError(f"Name the source in 1 to {MAX_SOURCE} characters.")
-    entries = _read(catalog, path, name or str(path))
+    entries, outside = _read(catalog, path, name or str(path), skip_unknown)
     counts: Counter[str] = Counter()
     with transaction.atomic():
         stored = defaultdict(list)
@@ -68,26 +75,38 @@ def import_aspects(
                     changed.append(aspect)
                     counts["changed" if aspect.pk else "added"] += 1
         save_all(changed)
-    waiting = sum(aspect.status == Aspect.Status.CANDIDATE for aspect in changed)
-    advice = f" Of those, {waiting} are candidates, which nobody sees until they are approved."
-    return f"Added {counts['added']} aspects and changed {counts['changed']}." + advice * bool(
-        waiting
-    )
+    notes = [f"Added {counts['added']} aspects and changed {counts['changed']}."]
+    if waiting := sum(aspect.status == Aspect.Status.CANDIDATE for aspect in changed):
+        notes.append(f"Of those, {waiting} are candidates, which nobody sees until approved.")
+    if outside:
+        notes.append(f"Skipped {outside:,} about items outside the catalog.")
+    return " ".join(notes)
 
 
-def _read(catalog: Catalog, path: str | os.PathLike[str], name: str) -> dict[int, list[_Entry]]:
+def _read(
+    catalog: Catalog, path: str | os.PathLike[str], name: str, skip_unknown: bool
+) -> tuple[dict[int, list[_Entry]], int]:
+    """The entries by item, and how many were skipped."""
     items = dict(catalog.items.values_list("key", "pk"))
-    entries, faults = defaultdict(list), []
+    known, entries, faults, outside = KnownIds(items), defaultdict(list), [], 0
     table = read_table(path, ["item", "sentiment", "text"], _OPTIONAL, _ALIASES, name)
+    require_scheme(name, scheme_of(table), catalog.id_scheme)
     for count, row in enumerate(table, 1):
         if count > MAX_ROWS:
             raise SlantError(f"{name} has over {MAX_ROWS:,} rows. Import it in parts.")
         try:
             for entry in _entries(row):
-                key = row["item"] if row["item"] in items else row.identifier("item")
-                if key not in items:
-                    raise row.error(f"{catalog} has no item {key[:100]!r}. Correct or remove it.")
-                entries[items[key]].append(entry)
+                key = row["item"] if row["item"] in items else known.find(row.identifier("item"))
+                if key:
+                    entries[items[key]].append(entry)
+                elif skip_unknown:
+                    outside += 1
+                else:
+                    # Someone wrote it, perhaps for pay, so a mistyped id must not lose it unseen.
+                    raise row.error(
+                        f"{catalog} has no item {excerpt(row['item'])}. Correct it, or skip other "
+                        "items (--skip-unknown)."
+                    )
         except SlantError as fault:
             faults.append(str(fault))
             if len(faults) == FAULTS_SHOWN:
@@ -96,8 +115,9 @@ def _read(catalog: Catalog, path: str | os.PathLike[str], name: str) -> dict[int
     if faults:
         raise SlantError("\n".join([*faults, "Nothing was imported."]))
     if not entries:
-        raise SlantError(f"{name} has no aspects. Fill in its text column.")
-    return entries
+        empty = SlantError(f"{name} has no aspects. Fill in its text column.")
+        raise known.none_found(name) if outside else empty
+    return entries, outside
 
 
 def _entries(row: Row) -> Iterator[_Entry]:

@@ -4,7 +4,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
+from explanations.curation.importing import import_aspects
 from explanations.models import Aspect, Review, ReviewSample
+from recommender.errors import SlantError
+from recommender.models import Catalog, Item
 from tests.walker import read_csv
 
 HEADER = "item,sentiment,text,link,rank,status,source"
@@ -81,6 +84,27 @@ def test_three_columns_bring_candidates_whose_verbs_are_confirmed_at_approval(br
     assert side("1", "positive", "text", "status")[0] == ("witty", "approved")
     bring(HEADER, "60,positive,sharp dialogue,has,,approved,")
     assert not Aspect.objects.filter(link_guessed=True).exists()
+
+
+def test_other_items_are_skipped_only_on_request(catalog, sheet):
+    sheet.write_text("item,sentiment,text\n999,positive,fun\n60,positive,tense\n")
+    assert "Skipped 1 about items outside" in import_aspects(catalog, sheet, skip_unknown=True)
+    assert side("60") == ["tense"]
+    sheet.write_text("item,sentiment,text\n999,positive,fun\n")
+    with pytest.raises(SlantError, match=r"Nothing in .* is about an item"):
+        import_aspects(catalog, sheet, skip_unknown=True)
+
+
+def test_an_id_is_found_without_the_zeros_that_a_spreadsheet_dropped(bring):
+    Item.objects.filter(key="60").update(key="0060")
+    bring("item,sentiment,text", "60,positive,tense")
+    assert side("0060") == ["tense"]
+
+
+def test_movielens_ids_never_join_another_scheme(bring):
+    Catalog.objects.update(id_scheme="ml-100k")
+    with pytest.raises(CommandError, match="id scheme is ml-100k"):
+        bring("movieId,sentiment,text", "60,positive,tense")
 
 
 @pytest.mark.parametrize(

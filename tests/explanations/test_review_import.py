@@ -109,3 +109,12 @@ def test_the_admin_imports_in_a_job_and_keeps_no_names(films, db, admin_client):
     run_job(job.pk)
     assert "Kept 2 for 1 of 2 films" in admin_client.get(response.url).text
     assert not default_storage.exists(job.arguments["reviews"])
+
+
+def test_a_refused_upload_keeps_no_names_either(films, db, admin_client):
+    url = reverse("admin:recommender_catalog_import_reviews", args=[films.pk])
+    upload = SimpleUploadedFile("dump.json", DUMP.encode())
+    admin_client.post(url, {"per_sign": 10, "seed": 0, "reviews": upload})
+    run_job(Job.objects.get().pk)
+    job = Job.objects.get()
+    assert "ASINs" in job.error and not default_storage.exists(job.arguments["reviews"])

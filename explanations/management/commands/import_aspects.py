@@ -16,10 +16,14 @@ class Command(SlantCommand):
         parser.add_argument(
             "--source", default=DEFAULT_SOURCE, help="who wrote the new aspects that name nobody"
         )
+        parser.add_argument(
+            "--skip-unknown", action="store_true", help="skip rows about items outside the catalog"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
         catalog = find_catalog(options["name"])
-        self.note(import_aspects(catalog, options["file"], source=options["source"]))
+        chosen = {name: options[name] for name in ("source", "skip_unknown")}
+        self.note(import_aspects(catalog, options["file"], **chosen))
         if missing := len(wanted_texts(catalog)):
             self.note(
                 f"{missing} texts are now to be written. Run generate_explanations {catalog}."
