@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from study.analysis.bootstrap import MIN_PARTICIPANTS
 from study.analysis.results import Analysis, analyze
 from study.analysis.trials_file import read_trials
 from study.blinding import is_interim
@@ -54,11 +55,7 @@ class Findings:
         if analysis.participants:
             sections = [
                 answer.answer_section(analysis, self.interim),
-                shares.dose_response_section(analysis),
-                shares.biased_card_section(analysis.pooled),
-                shares.bucket_a_section(analysis.pooled),
-                shares.generated_section(analysis) if analysis.generated.n else None,
-                checks_section(analysis),
+                *_pooled_sections(analysis),
                 self.sample,
                 answer.exclusions_section(analysis),
                 self.conduct,
@@ -74,6 +71,23 @@ class Findings:
             )
             sections = [self.sample, self.conduct, paper]
         return Document(self.title, [*filter(None, sections), *self.methods], opening, marks)
+
+
+def _pooled_sections(analysis: Analysis) -> list[Section | None]:
+    generated = shares.generated_section(analysis) if analysis.generated.n else None
+    if analysis.participants < MIN_PARTICIPANTS:  # they would be pages of dashes
+        later = Notice(
+            f"From {MIN_PARTICIPANTS} participants on, this shows the dose and response, how often "
+            "the biased card was chosen, and the checks. The paper’s tables count every choice."
+        )
+        return [Section("Shares and checks", later), generated]
+    return [
+        shares.dose_response_section(analysis),
+        shares.biased_card_section(analysis.pooled),
+        shares.bucket_a_section(analysis.pooled),
+        generated,
+        checks_section(analysis),
+    ]
 
 
 def findings_of(study: Study, with_methods: bool = False) -> Findings:

@@ -60,10 +60,11 @@ def test_the_partial_suits_any_size_and_a_strict_content_policy(participants, ph
     page = partial(simulated_choices(participants))
     assert phrase in words(page)
     assert ("Not estimated. Too little data" in words(page)) == (participants == 1)
+    assert ("Dose and response" in words(page)) == (participants > 1)
     assert not {"nan", "None", "inf"} & set(words(page).split())
     assert not page.select("script, style, [style]")
     images = page.select("img")
-    assert len(images) == (3 if participants else 2)
+    assert len(images) == (3 if participants > 1 else 2)
     for image in images:
         svg = b64decode(image["src"].removeprefix("data:image/svg+xml;base64,"))
         assert ElementTree.fromstring(svg).tag.endswith("svg")
