@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from recommender.algorithms.archive import Arrays
 from recommender.algorithms.likes import Likes
 from recommender.algorithms.model import Vector, require
+from recommender.errors import SlantError
 from recommender.seeding import draw
 
 
@@ -41,7 +42,13 @@ class WRMF:
 
     @classmethod
     def fit(cls, likes: Likes, config: WRMFConfig, seed: int) -> Self:
-        from implicit.cpu.als import AlternatingLeastSquares
+        try:
+            from implicit.cpu.als import AlternatingLeastSquares
+        except ImportError as error:
+            raise SlantError(
+                f"WRMF's library does not load ({error}). On Linux it needs the system's OpenMP: "
+                "install the package libgomp1, or libgomp."
+            ) from error
         from threadpoolctl import threadpool_limits
 
         unit = np.sqrt(likes.matrix.nnz / likes.matrix.shape[1]).item()
