@@ -11,6 +11,8 @@ from recommender.errors import SlantError
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "study.site.settings")
+    # Reports and tables are UTF-8, as they say that they are, whatever the locale.
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         execute_from_command_line()
     except (SlantError, ImproperlyConfigured) as error:

@@ -52,7 +52,7 @@ class Installation:
 
     def run(self, *arguments, **env):
         command = [*COMMAND, *map(str, arguments)]
-        options = {"capture_output": True, "text": True, "timeout": 300}
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": 300}
         return subprocess.run(command, env=self.env | env, cwd=self.folder, **options)
 
     def start(self, *arguments, command=COMMAND):

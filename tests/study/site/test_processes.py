@@ -113,6 +113,13 @@ def test_a_wrong_setting_gets_one_line_that_names_it(slant, setting):
     assert re.fullmatch(f"{name} .*\n", refused.stderr)
 
 
+def test_a_report_is_utf_8_whatever_the_locale(slant):
+    trials = slant.folder / "trials.csv"
+    trials.write_text("participant,condition,biased_bucket,chosen_bucket\n1,5,A,B\n")
+    report = slant.run("analyze_results", "--trials", trials, PYTHONIOENCODING="ascii")
+    assert "paper’s" in report.stdout
+
+
 def test_a_web_worker_starts_without_heavy_libraries(slant):
     script = (
         "import sys, study.site.wsgi, study.site.urls, recommender.jobs.queue; print(*sys.modules)"
