@@ -33,4 +33,4 @@ lint: install
 # Asks PyPI about known vulnerabilities, so it needs the internet and is not part of CI.
 audit: install
 	$(BIN)/uv export --quiet --frozen --all-extras --no-emit-project --output-file .venv/locked.txt
-	$(BIN)/uv tool run pip-audit --disable-pip --requirement .venv/locked.txt
+	$(BIN)/uv tool run pip-audit --strict --disable-pip --requirement .venv/locked.txt
