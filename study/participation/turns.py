@@ -1,4 +1,4 @@
-"""Taking turns at SQLite's write lock.
+"""Taking turns at SQLite's write lock, and at the pages that need it.
 
 SQLite's own waiters sleep for ever longer between tries, so under a crowd the lock stands idle
 while requests wait. A lock in the kernel wakes the next one at once. It only orders participants'
@@ -7,11 +7,19 @@ writes: the database's own lock still protects the data.
 
 import fcntl
 import os
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from django.db import connections
+
+_PAGE = threading.Lock()
+
+
+def page_turn() -> AbstractContextManager[object]:
+    """One page at a time in a process, or its other threads would hold up the one that writes."""
+    return _PAGE if connections["default"].vendor == "sqlite" else nullcontext()
 
 
 @contextmanager

@@ -16,7 +16,8 @@ from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation import entry, flow
 from study.participation.rendering import step_html
-from study.participation.visit import InvalidAnswers, StaleStep
+from study.participation.turns import page_turn
+from study.participation.visit import Answers, InvalidAnswers, StaleStep
 from study.site.throttle import client_address
 
 logger = logging.getLogger(__name__)
@@ -43,22 +44,25 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
 @csrf_exempt
 @require_http_methods(["GET", "HEAD", "POST"])
 def step(request: HttpRequest, token: str, step: str = "") -> HttpResponse:
+    # Read before taking a turn, since a phone may send slowly.
+    answers = request.POST.dict() if request.method == "POST" else {}
     try:
-        person = flow.find_participant(token)
-        if person is None:
-            return _notice("unknown", 404)
-        try:
-            with _language(materials_for(person.study).design["language"]):
-                return _serve(request, person, step)
-        except StaleStep:
-            person.refresh_from_db(fields=["stage", "page"])
-            return _onward(person)
+        with page_turn():
+            person = flow.find_participant(token)
+            if person is None:
+                return _notice("unknown", 404)
+            try:
+                with _language(materials_for(person.study).design["language"]):
+                    return _serve(request, person, step, answers)
+            except StaleStep:
+                person.refresh_from_db(fields=["stage", "page"])
+                return _onward(person)
     except (DatabaseError, InterfaceError):
         return _retry(request)
 
 
-def _serve(request: HttpRequest, person: Participant, step: str) -> HttpResponse:
-    answers, problems = request.POST.dict(), {}
+def _serve(request: HttpRequest, person: Participant, step: str, answers: Answers) -> HttpResponse:
+    problems = {}
     if request.method == "POST":
         try:
             flow.answer(person, step, answers)

@@ -1,10 +1,12 @@
 """What every request passes through. Participants' pages pay for it, so it stays light."""
 
 from collections.abc import Callable
+from functools import partial
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from django.shortcuts import render
+from django.urls import is_valid_path
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -18,6 +20,21 @@ def content_security_policy(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response.headers.setdefault("Content-Security-Policy", POLICY)
+        return response
+
+    return middleware
+
+
+def participant_shortcut(get_response: Handler) -> Handler:
+    """Serve a participant's steps here. What follows is for logins and files, which they lack."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        match = request.path_info.startswith("/p/") and is_valid_path(request.path_info)
+        if not match:
+            return get_response(request)
+        request.get_host()  # refuses a foreign one
+        response = size_limit(partial(match.func, **match.kwargs))(request)
+        response["Content-Length"] = len(response.getvalue())
         return response
 
     return middleware

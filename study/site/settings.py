@@ -97,15 +97,16 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "study.site.static.StaticFiles",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "study.site.middleware.content_security_policy",
+    "study.site.middleware.participant_shortcut",
+    "study.site.static.StaticFiles",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "study.site.middleware.size_limit",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
 ROOT_URLCONF = "study.site.urls"
 WSGI_APPLICATION = "study.site.wsgi.application"

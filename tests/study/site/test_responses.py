@@ -49,3 +49,14 @@ def test_static_files_are_compressed_and_kept_until_they_change(client, settings
     plain = client.get(url.split("?")[0])
     assert plain.getvalue() == (source / "participant/pages.css").read_bytes()
     assert "immutable" not in plain["Cache-Control"]
+
+
+def test_a_participants_page_takes_its_shortcut_with_every_protection(client, study):
+    url = Walker(study).url
+    page = client.get(url)
+    assert not hasattr(page.wsgi_request, "session")
+    assert int(page["Content-Length"]) == len(page.content)
+    assert (page["X-Frame-Options"], page["Referrer-Policy"]) == ("DENY", "same-origin")
+    assert "default-src 'self'" in page["Content-Security-Policy"]
+    assert client.get(url, headers={"Host": "elsewhere.example"}).status_code == 400
+    assert client.get(url.rstrip("/")).url == url
