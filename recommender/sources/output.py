@@ -114,15 +114,19 @@ def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> None:
             value = str(value)
         if not isinstance(value, str):
             sheet.write(number, place, value)
-        elif len(value) > CELL_CHARACTERS:
-            raise SlantError(
-                f"The sheet {sheet.name} would have a text of {len(value):,} characters, and a "
-                f"spreadsheet's cell holds {CELL_CHARACTERS:,}. Write CSV instead."
-            )
         elif value:
-            # The cell's type keeps it from running; only text that looks guarded needs the guard.
-            text = guard(value) if value[0] == "'" else value
-            sheet.write_string(number, place, text.encode(errors="replace").decode())
+            _write_text(sheet, number, place, value)
+
+
+def _write_text(sheet: Any, number: int, place: int, value: str) -> None:
+    # The cell's type keeps it from running; only text that looks guarded needs the guard.
+    text = guard(value) if value[0] == "'" else value
+    if len(text) > CELL_CHARACTERS:
+        raise SlantError(
+            f"The sheet {sheet.name} would have a text of {len(text):,} characters, and a "
+            f"spreadsheet's cell holds {CELL_CHARACTERS:,}. Write CSV instead."
+        )
+    sheet.write_string(number, place, text.encode(errors="replace").decode())
 
 
 @contextmanager

@@ -102,3 +102,8 @@ def test_refusals(tmp_path, name, message):
     with pytest.raises(SlantError, match=message):
         write_table(tmp_path / name, ["text"], [["x" * 40_000]])
     assert not list(tmp_path.iterdir())
+
+
+def test_a_text_that_its_guard_makes_too_long_is_refused_and_not_cut(tmp_path):
+    with pytest.raises(SlantError, match="32,768 characters"):
+        write_table(tmp_path / "out.xlsx", ["text"], [["'=".ljust(32_767, "x")]])
