@@ -38,7 +38,7 @@ def attach(catalog: Catalog, trained: Path, same_ids: bool = False) -> ErraModel
 
 def store_model(trained: Path, keys: Sequence[str]) -> dict[str, Any]:
     """Store the folder's files, and return the fields of an ErraModel for these items."""
-    content, description = folder.read_files(trained), folder.describe(trained)
+    description, content = folder.read_model(trained)
     covered = sorted(set(description["items"]).intersection(keys))
     if not covered:
         raise KnownIds(keys).none_found(f"the model in {trained}")

@@ -33,16 +33,16 @@ def describe(folder: str | Path) -> dict[str, Any]:
     return read_json(folder / DESCRIPTION)
 
 
-def read_files(folder: str | Path) -> dict[str, bytes]:
-    """The model's files by name, if they are the ones that its description vouches for."""
-    vouched = describe(folder).get("sha256")
+def read_model(folder: str | Path) -> tuple[dict[str, Any], dict[str, bytes]]:
+    """The description, and the files by name if they are the ones that it vouches for."""
+    description = describe(folder)
     content = {name: (Path(folder) / name).read_bytes() for name in MODEL_FILES}
-    if digests(content) != vouched:
+    if digests(content) != description.get("sha256"):
         raise SlantError(
             f"The files in {folder} are damaged, or come from different runs. "
             "Copy the folder again, or train the model again."
         )
-    return content
+    return description, content
 
 
 def digests(content: Mapping[str, bytes]) -> dict[str, str]:

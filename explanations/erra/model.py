@@ -32,7 +32,7 @@ class Model:
 
     @classmethod
     def load(cls, folder: str | Path, device: torch.device | None = None) -> Self:
-        description, content = files.describe(folder), files.read_files(folder)
+        description, content = files.read_model(folder)
         dataset = Dataset.from_bytes(content[files.DATASET])
         batches = Batches(dataset, device or best_device())
         network = Network(Settings(**description["settings"]), batches.shape)

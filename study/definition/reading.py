@@ -68,9 +68,10 @@ def _import(archive: ZipFile, slug: str) -> Study:
 
     study.catalog = catalog = _catalog(archive, content["catalog"], study.slug)
     materials = [_item(archive, item, catalog.noun) for item in content["items"]]
-    _check_model(catalog, {each.item.key for each in materials})
+    keys = [each.item.key for each in materials]
+    _check_model(catalog, set(keys))
     questions = [_question(each, position) for position, each in enumerate(content["questions"], 1)]
-    erra = content["erra"] and _erra(archive, content["erra"], [m.item.key for m in materials])
+    erra = content["erra"] and _erra(archive, content["erra"], keys)
     with transaction.atomic():
         store_catalog(catalog, [each.item for each in materials])
         Aspect.objects.bulk_create(a for m in materials for a in m.positives + m.negatives)
@@ -120,10 +121,11 @@ def _check_model(catalog: Catalog, keys: set[str]) -> None:
 
 
 def _erra(archive: ZipFile, frozen: dict[str, Any], keys: list[str]) -> dict[str, Any]:
+    files = {name: archive.read(frozen["files"][name]) for name in MODEL_FILES}
+    _check_arrays(files[DATASET], "ERRA")
     with TemporaryDirectory() as trained:
-        for name in MODEL_FILES:
-            Path(trained, name).write_bytes(archive.read(frozen["files"][name]))
-        _check_arrays(Path(trained, DATASET).read_bytes(), "ERRA")
+        for name, data in files.items():
+            Path(trained, name).write_bytes(data)
         return store_model(Path(trained), keys)
 
 

@@ -1,10 +1,9 @@
 """What every request passes through. Participants' pages pay for it, so it stays light."""
 
 from collections.abc import Callable
-from functools import partial
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
 from django.urls import is_valid_path
 
@@ -33,7 +32,7 @@ def participant_shortcut(get_response: Handler) -> Handler:
         if not match:
             return get_response(request)
         request.get_host()  # refuses a foreign one
-        response = size_limit(partial(match.func, **match.kwargs))(request)
+        response = _too_large(request) or match.func(request, **match.kwargs)
         response["Content-Length"] = len(response.getvalue())
         return response
 
@@ -44,19 +43,20 @@ def size_limit(get_response: Handler) -> Handler:
     """Refuse a large request before it is read. Only a logged-in researcher may send one."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        length = request.META.get("CONTENT_LENGTH", "")
-        if length.isdecimal() and int(length) > settings.MAX_REQUEST_MB * 10**6:
-            researcher = request.path.startswith("/admin/") and request.user.is_staff
-            limit = settings.MAX_UPLOAD_MB if researcher else settings.MAX_REQUEST_MB
-            if int(length) > limit * 10**6:
-                return _too_large(request, limit, researcher)
-        return get_response(request)
+        return _too_large(request) or get_response(request)
 
     return middleware
 
 
-def _too_large(request: HttpRequest, limit: int, upload: bool) -> HttpResponseBase:
+def _too_large(request: HttpRequest) -> HttpResponse | None:
+    length = request.META.get("CONTENT_LENGTH", "")
+    if not length.isdecimal() or int(length) <= settings.MAX_REQUEST_MB * 10**6:
+        return None
+    researcher = request.path.startswith("/admin/") and request.user.is_staff
+    limit = settings.MAX_UPLOAD_MB if researcher else settings.MAX_REQUEST_MB
+    if int(length) <= limit * 10**6:
+        return None
     if request.path.startswith("/api/"):
         detail = f"A request may hold {limit} MB. Send one step's answers at a time."
         return JsonResponse({"code": "too_large", "detail": detail}, status=413)
-    return render(request, "413.html", {"limit": limit, "upload": upload}, status=413)
+    return render(request, "413.html", {"limit": limit, "upload": researcher}, status=413)
