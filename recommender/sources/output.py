@@ -75,13 +75,15 @@ def write_xlsx(path: FilePath, sheets: Mapping[str, tuple[Sequence[str], Rows]])
     """
     counts = {}
     with atomic_path(path) as draft, _workbook(draft) as book:
+        # Excel's own mark for "text as typed". It also keeps the cell from running once edited.
+        literal = book.add_format({"quote_prefix": True})
         for title, (columns, rows) in sheets.items():
-            sheet, count = _new_sheet(book, title, columns), 0
+            sheet, count = _new_sheet(book, title, columns, literal), 0
             for row in _in_order(columns, rows):
                 full, rest = divmod(count, SHEET_ROWS - 1)
                 if full and not rest:
-                    sheet = _new_sheet(book, f"{title[:25]} ({full + 1})", columns)
-                _write_row(sheet, rest + 1, row)
+                    sheet = _new_sheet(book, f"{title[:25]} ({full + 1})", columns, literal)
+                _write_row(sheet, rest + 1, row, literal)
                 count += 1
             counts[title] = count
     return counts
@@ -101,32 +103,31 @@ def _workbook(path: Path) -> Iterator[Any]:
         raise error.args[0] from None  # the OSError, such as a full disk
 
 
-def _new_sheet(book: Any, title: str, columns: Sequence[str]) -> Any:
+def _new_sheet(book: Any, title: str, columns: Sequence[str], literal: Any) -> Any:
     sheet = book.add_worksheet(title)
     sheet.freeze_panes(1, 0)
-    _write_row(sheet, 0, columns)
+    _write_row(sheet, 0, columns, literal)
     return sheet
 
 
-def _write_row(sheet: Any, number: int, row: Sequence[Any]) -> None:
+def _write_row(sheet: Any, number: int, row: Sequence[Any], literal: Any) -> None:
     for place, value in enumerate(map(_plain, row)):
         if isinstance(value, int) and abs(value) >= _EXACT_DIGITS:
             value = str(value)
         if not isinstance(value, str):
             sheet.write(number, place, value)
         elif value:
-            _write_text(sheet, number, place, value)
+            _write_text(sheet, number, place, value, literal)
 
 
-def _write_text(sheet: Any, number: int, place: int, value: str) -> None:
-    # The cell's type keeps it from running; only text that looks guarded needs the guard.
-    text = guard(value) if value[0] == "'" else value
+def _write_text(sheet: Any, number: int, place: int, text: str, literal: Any) -> None:
     if len(text) > CELL_CHARACTERS:
         raise SlantError(
             f"The sheet {sheet.name} would have a text of {len(text):,} characters, and a "
             f"spreadsheet's cell holds {CELL_CHARACTERS:,}. Write CSV instead."
         )
-    sheet.write_string(number, place, text.encode(errors="replace").decode())
+    style = None if text[0].isalnum() or guard(text) == text else literal
+    sheet.write_string(number, place, text.encode(errors="replace").decode(), style)
 
 
 @contextmanager

@@ -104,6 +104,19 @@ def test_refusals(tmp_path, name, message):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_text_that_its_guard_makes_too_long_is_refused_and_not_cut(tmp_path):
-    with pytest.raises(SlantError, match="32,768 characters"):
-        write_table(tmp_path / "out.xlsx", ["text"], [["'=".ljust(32_767, "x")]])
+@pytest.mark.parametrize("text", ["'=1", "''-2", "'@a", "=1", "'=".ljust(32_767, "x")], ids=len)
+def test_a_workbook_holds_the_text_as_typed(tmp_path, text):
+    write_table(tmp_path / "out.xlsx", ["text"], [[text]])
+    assert openpyxl.load_workbook(tmp_path / "out.xlsx").active["A2"].value == text
+    assert [row["text"] for row in read_table(tmp_path / "out.xlsx", ["text"])] == [text]
+
+
+def test_a_guard_that_came_into_a_workbook_from_csv_is_still_removed(tmp_path):
+    book = openpyxl.Workbook()
+    for text in ("text", "'- slow", "''=1"):
+        book.active.append([text])
+    book.save(tmp_path / "saved.xlsx")
+    assert [row["text"] for row in read_table(tmp_path / "saved.xlsx", ["text"])] == [
+        "- slow",
+        "'=1",
+    ]

@@ -12,7 +12,7 @@ from typing import Any
 import openpyxl
 
 from recommender.errors import SlantError
-from recommender.sources.escaping import unescape_xml
+from recommender.sources.escaping import guard, unescape_xml
 from recommender.sources.tables import limits
 from recommender.sources.tables.header import Header, Wanted
 from recommender.sources.tables.records import Record, excerpt, row_error
@@ -91,17 +91,20 @@ class Workbook:
         sheet.reset_dimensions()  # some programs state them wrongly
         number = 0
         try:
-            for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+            for number, cells in enumerate(sheet.iter_rows(), 1):
                 if number > limits.WORKBOOK_ROWS:
                     raise ValueError("more rows than a sheet can have")
-                yield number, number, ["" if value is None else _text(value) for value in values]
+                yield number, number, ["" if cell.value is None else _text(cell) for cell in cells]
         except Exception as error:
             raise row_error(self.name, number + 1, number + 1, _DAMAGED) from error
 
 
-def _text(value: object) -> str:
+def _text(cell: Any) -> str:
+    value = cell.value
     if isinstance(value, str):
-        return unescape_xml(value)
+        # A row takes a leading apostrophe for CSV's guard, unless the cell is marked as literal.
+        literal = value[:1] == "'" and cell.style_array.quotePrefix
+        return guard(unescape_xml(value)) if literal else unescape_xml(value)
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
