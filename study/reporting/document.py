@@ -1,6 +1,6 @@
 """What a write-up is made of. Pages, terminals and files all render these same parts."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
@@ -62,7 +62,27 @@ class Chart:
     wide: bool = False  # others stand two abreast
 
 
-Part = str | Bullets | Table | Chart
+class Fold:
+    """A finding with its evidence, which a page shows only on a click unless it is `open`."""
+
+    kind = "fold"
+
+    def __init__(self, summary: str, *parts: "Part | None", open: bool = False) -> None:
+        self.summary = summary
+        self.parts = [part for part in parts if part]
+        self.open = open
+
+
+Part = str | Bullets | Table | Chart | Fold
+
+
+def unfolded(parts: Iterable[Part]) -> Iterator[str | Bullets | Table | Chart]:
+    for part in parts:
+        if isinstance(part, Fold):
+            yield Headline(part.summary)
+            yield from unfolded(part.parts)
+        else:
+            yield part
 
 
 class Section:
@@ -81,7 +101,7 @@ class Document:
 
     @property
     def exhibits(self) -> dict[str, Table | Chart]:
-        parts = (part for section in self.sections for part in section.parts)
+        parts = (part for section in self.sections for part in unfolded(section.parts))
         return {part.name: part for part in parts if isinstance(part, Table | Chart)}
 
     @property

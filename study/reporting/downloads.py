@@ -6,6 +6,7 @@ from recommender.sources.output import write_csv
 from study.analysis import drawing
 from study.reporting.document import Chart, Document, Table
 from study.reporting.latex import as_latex
+from study.reporting.phrases import printable
 
 LABELS = {"svg": "SVG", "pdf": "PDF", "tex": "LaTeX", "csv": "CSV"}
 MEDIA_TYPES = {
@@ -29,5 +30,10 @@ def as_file(document: Document, exhibit: Table | Chart, suffix: str) -> bytes:
         return as_latex(exhibit, document.stamp).encode()
     output = StringIO()
     rows = ([*record, *(True for _ in document.marks)] for record in exhibit.records)
-    write_csv(output, [*exhibit.fields, *document.marks], rows, bom=True)
+    # Before the writer guards a cell, which a leading control character would hide from it.
+    header, *cells = (
+        [printable(cell) if isinstance(cell, str) else cell for cell in row]
+        for row in ([*exhibit.fields, *document.marks], *rows)
+    )
+    write_csv(output, header, cells, bom=True)
     return output.getvalue().encode()

@@ -3,6 +3,7 @@
 import re
 
 from study.reporting.document import Table
+from study.reporting.phrases import printable
 
 _ESCAPES = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
@@ -56,4 +57,4 @@ def as_latex(table: Table, stamp: str = "") -> str:
 
 
 def _escaped(text: str) -> str:
-    return " ".join(text.split()).translate(_ESCAPES)
+    return " ".join(printable(text).split()).translate(_ESCAPES)

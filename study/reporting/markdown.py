@@ -3,19 +3,20 @@
 import re
 from collections.abc import Sequence
 
-from study.reporting.document import Bullets, Chart, Document, Headline, Part, Table
+from study.reporting.document import Bullets, Chart, Document, Headline, Table, unfolded
+from study.reporting.phrases import printable
 
 _MARKUP = re.compile(r"[\\`*\[\]|#]|[<&](?=\S)|^>|(?<!\w)_|_(?!\w)")
 
 
 def as_markdown(document: Document) -> str:
-    blocks = [f"# {_escaped(document.title)}", *map(_block, document.opening)]
+    blocks = [f"# {_escaped(document.title)}", *map(_block, unfolded(document.opening))]
     for section in document.sections:
-        blocks += [f"## {_escaped(section.title)}", *map(_block, section.parts)]
+        blocks += [f"## {_escaped(section.title)}", *map(_block, unfolded(section.parts))]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def _block(part: Part) -> str:
+def _block(part: str | Bullets | Table | Chart) -> str:
     match part:
         case Chart():
             return ""
@@ -35,4 +36,4 @@ def _row(cells: Sequence[str]) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\g<0>", " ".join(printable(text).split()))

@@ -8,11 +8,14 @@ from typing import Any
 
 from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
+from django.utils.text import slugify
 
-from study.reporting.document import Chart, Document, Part, Table
+from study.reporting.document import Chart, Document, Fold, Part, Table
 from study.reporting.downloads import LABELS, MEDIA_TYPES, as_file, suffixes
+from study.reporting.phrases import printable
 
 STYLESHEET = "analysis/analysis.css"
+_FEWEST_LISTED = 4  # sections, for a table of contents
 
 
 def page_context(
@@ -32,6 +35,8 @@ def page_context(
     def shown(part: Part) -> dict[str, Any]:
         kind = "text" if isinstance(part, str) else part.kind
         context: dict[str, Any] = {"part": part, "template": f"analysis/{kind}.html"}
+        if isinstance(part, Fold):
+            context["parts"] = [shown(each) for each in part.parts]
         if isinstance(part, Chart):
             context["source"] = embedded(part.name, "svg")
         if isinstance(part, Table | Chart):
@@ -41,14 +46,19 @@ def page_context(
             ]
         return context
 
+    sections: dict[str, dict[str, Any]] = {}
+    for number, section in enumerate(document.sections, 1):
+        anchor = slugify(section.title)
+        if not anchor or anchor in sections:
+            anchor = f"section-{number}"
+        parts = [shown(part) for part in section.parts]
+        sections[anchor] = {"anchor": anchor, "title": section.title, "parts": parts}
     return {
         "document": {
             "stamp": document.stamp,
             "opening": [shown(part) for part in document.opening],
-            "sections": [
-                (section.title, [shown(part) for part in section.parts])
-                for section in document.sections
-            ],
+            "sections": list(sections.values()),
+            "has_contents": len(sections) >= _FEWEST_LISTED,
         }
     }
 
@@ -56,4 +66,4 @@ def page_context(
 def standalone_html(document: Document) -> str:
     stylesheet = Path(str(finders.find(STYLESHEET))).read_text(encoding="utf-8")
     context = {"title": document.title, "stylesheet": stylesheet}
-    return render_to_string("analysis/standalone.html", page_context(document) | context)
+    return printable(render_to_string("analysis/standalone.html", page_context(document) | context))

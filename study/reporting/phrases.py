@@ -1,5 +1,6 @@
-"""Numbers as a sentence says them. A difference of percentages is always in "points"."""
+"""Numbers and names as a sentence says them. A difference of percentages is always in "points"."""
 
+import re
 from collections.abc import Iterable
 
 from study.analysis.estimate import Estimate
@@ -9,6 +10,12 @@ SHARE = ".1f"
 CHANGE = "+z.1f"
 RATIO = ".2f"
 COUNT = ",d"
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Control characters stop LaTeX, spoil XML and command a terminal, so they become spaces."""
+    return _CONTROL.sub(" ", text)
 
 
 def number(value: float, style: str) -> str:

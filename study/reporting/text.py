@@ -9,8 +9,9 @@ from rich.table import Table as Grid
 
 from study.analysis.frequencies import NO_BIAS
 from study.design.conditions import BUCKETS
-from study.reporting.document import Bullets, Chart, Document, Part, Table
+from study.reporting.document import Bullets, Chart, Document, Table, unfolded
 from study.reporting.paper import Entry, PaperChart, PaperTable
+from study.reporting.phrases import printable
 
 
 def as_text(document: Document) -> str:
@@ -21,14 +22,15 @@ def as_text(document: Document) -> str:
     parts = list(document.opening)
     for section in document.sections:
         parts += [f"{section.title}\n{'=' * len(section.title)}", *section.parts]
-    for part in parts:
+    for part in unfolded(parts):
         for block in _blocks(part):
             console.print(block)
             console.print()
-    return "\n".join(line.rstrip() for line in output.getvalue().splitlines()).strip() + "\n"
+    lines = printable(output.getvalue()).splitlines()
+    return "\n".join(line.rstrip() for line in lines).strip() + "\n"
 
 
-def _blocks(part: Part) -> Iterator[RenderableType]:
+def _blocks(part: str | Bullets | Table | Chart) -> Iterator[RenderableType]:
     match part:
         case PaperChart():
             yield from (part.caption, _frequencies({"Share": part.entries}))
