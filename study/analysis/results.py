@@ -2,13 +2,17 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from study.analysis.choices import Choice, ChoiceArrays
 from study.analysis.effect_sizes import effects_json
 from study.analysis.frequencies import Cell, Frequencies, count_frequencies, count_generated
 from study.analysis.model import SCREEN_TERMS, Model, fit_model
 from study.analysis.pooled import Pooled, pool
+from study.analysis.trials_file import read_trials
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class WithoutExclusions(NamedTuple):
@@ -48,8 +52,16 @@ class Analysis:
         }
 
 
-def analyze(choices: Iterable[Choice], excluded: Iterable[Choice] | None = None) -> Analysis:
-    """Analyse the included people's `choices`. Those of the `excluded` enter one model only."""
+def analyze(
+    choices: "Iterable[Choice] | DataFrame", excluded: Iterable[Choice] | None = None
+) -> Analysis:
+    """Analyse the included people's `choices`. Those of the `excluded` enter one model only.
+
+    A DataFrame is a table of trials, which itself says who is included.
+    """
+    if hasattr(choices, "columns"):  # not isinstance, which would load pandas in a web worker
+        table = read_trials(choices)
+        choices, excluded = table.included, table.excluded if excluded is None else excluded
     choices = sorted(choices)  # so that no digit depends on the order of the rows
     trials = ChoiceArrays.of(choices)
     model = fit_model(trials)

@@ -3,12 +3,16 @@
 import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from recommender.errors import SlantError
+from recommender.sources.output import write_csv
 from recommender.sources.tables import Row, Table, read_table
 from study.analysis.choices import FORMAT_CONTRAST, SCREEN_POSITIONS, Choice
 from study.design.conditions import BUCKETS, CONDITIONS, GENERATED
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _REQUIRED = ("participant", "condition", "biased_bucket", "chosen_bucket")
 _MARKS = ("simulated", "interim")
@@ -22,25 +26,33 @@ class TrialsFile(NamedTuple):
     interim: bool
 
 
-def read_choices(path: str | os.PathLike[str]) -> list[Choice]:
-    """The answered trials of included participants."""
+def read_choices(path: "str | os.PathLike[str] | DataFrame") -> list[Choice]:
+    """The answered trials of included participants, from a file or a DataFrame."""
     return read_trials(path).included
 
 
-def read_trials(path: str | os.PathLike[str]) -> TrialsFile:
+def read_trials(path: "str | os.PathLike[str] | DataFrame") -> TrialsFile:
+    if not isinstance(path, str | os.PathLike):
+        return _of_frame(path, "The DataFrame")
     if Path(path).suffix.lower() != ".parquet":
         return _trials(read_table(path, _REQUIRED, _OPTIONAL))
 
-    from pyarrow import ArrowException, csv, parquet
+    from pyarrow import ArrowException, parquet
 
+    try:
+        return _of_frame(parquet.ParquetFile(path).read().to_pandas(), str(path))
+    except ArrowException as error:
+        raise SlantError(f"{path} is not a Parquet table of trials: {error}") from error
+
+
+def _of_frame(frame: "DataFrame", name: str) -> TrialsFile:
+    frame = frame.reset_index(drop=not any(frame.index.names)).astype(object)
     # By way of CSV, so that every cell meets the same checks.
     with TemporaryDirectory() as folder:
         converted = Path(folder, "trials.csv")
-        try:
-            csv.write_csv(parquet.ParquetFile(path).read(), converted)
-        except ArrowException as error:
-            raise SlantError(f"{path} is not a Parquet table of trials: {error}") from error
-        return _trials(read_table(converted, _REQUIRED, _OPTIONAL, name=str(path)))
+        rows = frame.where(frame.notna(), None).itertuples(index=False, name=None)
+        write_csv(converted, [*map(str, frame.columns)], rows)
+        return _trials(read_table(converted, _REQUIRED, _OPTIONAL, name=name))
 
 
 def _trials(table: Table) -> TrialsFile:
