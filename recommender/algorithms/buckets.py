@@ -1,37 +1,57 @@
-"""Which ranks of a participant's ranking are shown, as buckets A, B and C."""
+"""Which ranks of a participant's ranking are shown, as buckets A, B and so on."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Literal, get_args
+from itertools import pairwise
+from typing import Literal, NamedTuple, get_args
 
-TRIPLES = 12
-MIN_CANDIDATES = 3 * TRIPLES
+
+class Shape(NamedTuple):
+    """What a person is offered: so many sets, each with one card from each bucket."""
+
+    sets: int = 12
+    cards: int = 3
+
+    @property
+    def size(self) -> int:
+        """How many candidates that takes."""
+        return self.sets * self.cards
+
+
+PAPER = Shape()
+TRIPLES, MIN_CANDIDATES = PAPER.sets, PAPER.size
 
 Rule = Literal["paper", "widest"]
-Triple = tuple[int, int, int]
+Triple = tuple[int, ...]
+"""A set's ranks. It keeps the paper's name whatever the number of cards."""
 ShownRanks = Callable[[int], list[Triple]]
 
 
-def triple_ranks(n: int, rule: Rule = "paper") -> list[Triple]:
-    """The twelve triples' ranks in A, B and C, counted from 1, among `n` candidates.
+def triple_ranks(n: int, rule: Rule = "paper", shape: Shape = PAPER) -> list[Triple]:
+    """Each set's ranks by bucket, counted from 1, among `n` candidates.
 
-    `paper` takes the first twelve ranks of each third. `widest` takes the top twelve, the middle
-    twelve and the last twelve.
+    `paper` cuts the ranking into equal parts and takes the top of each. `widest` takes the top,
+    the very bottom, and evenly spaced runs between them.
     """
-    a, b, c = (sorted(ranks[:TRIPLES]) for ranks in bucket_ranks(n, rule))
-    return list(zip(a, b, c, strict=True))
+    buckets = (sorted(ranks[: shape.sets]) for ranks in bucket_ranks(n, rule, shape))
+    return list(zip(*buckets, strict=True))
 
 
-def bucket_ranks(n: int, rule: Rule = "paper") -> tuple[range, range, range]:
-    """The ranks that A, B and C may show: the twelve of the rule, then their replacements."""
-    if n < MIN_CANDIDATES:
-        raise ValueError(f"{TRIPLES} triples need {MIN_CANDIDATES} candidates, not {n}")
-    s = n // 3
-    if rule == "paper":
-        return range(1, s + 1), range(s + 1, 2 * s + 1), range(2 * s + 1, n + 1)
-    if rule == "widest":
-        return range(1, s + 1), range((n - TRIPLES) // 2 + 1, n - s + 1), range(n, n - s, -1)
-    raise ValueError(f"The rule is 'paper' or 'widest', not {rule!r}")
+def bucket_ranks(n: int, rule: Rule = "paper", shape: Shape = PAPER) -> tuple[range, ...]:
+    """The ranks that each bucket may show: those of the rule, then their replacements."""
+    if n < shape.size:
+        raise ValueError(f"{shape.sets} sets need {shape.size} candidates, not {n}")
+    if rule not in get_args(Rule):
+        raise ValueError(f"The rule is 'paper' or 'widest', not {rule!r}")
+    s, last = n // shape.cards, shape.cards - 1
+    if rule == "paper" or last == 0:
+        return _between([*range(0, s * shape.cards, s), n])
+    middle = [bucket * (n - shape.sets) // last for bucket in range(1, last)]
+    return range(1, s + 1), *_between([*middle, n - s]), range(n, n - s, -1)
+
+
+def _between(cuts: list[int]) -> tuple[range, ...]:
+    return tuple(range(low + 1, high + 1) for low, high in pairwise(cuts))
 
 
 RULES: Mapping[str, ShownRanks] = {

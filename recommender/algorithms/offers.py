@@ -1,10 +1,10 @@
-"""What stage 1 ends in: twelve triples to offer, or a reason that there are none."""
+"""What stage 1 ends in: sets of items to offer, or a reason that there are none."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from recommender.algorithms.buckets import MIN_CANDIDATES, Rule, triple_ranks
+from recommender.algorithms.buckets import PAPER, Rule, Shape, triple_ranks
 from recommender.algorithms.ensemble import Ensemble
 
 Answers = Mapping[str, str]
@@ -14,7 +14,7 @@ Answers = Mapping[str, str]
 @dataclass(frozen=True)
 class Offer:
     triples: list[list[tuple[int, str]]]
-    """For each of the twelve triples, the rank and item in A, B and C."""
+    """For each set, the rank and item in each bucket."""
     candidates: int
     """n, the length of the ranking."""
 
@@ -39,12 +39,18 @@ def rank(ensemble: Ensemble, answers: Answers, candidates: Collection[str], seed
 
 
 def full_offer(
-    ensemble: Ensemble, answers: Answers, recommendable: Collection[str], rule: Rule, seed: int
+    ensemble: Ensemble,
+    answers: Answers,
+    recommendable: Collection[str],
+    rule: Rule,
+    seed: int,
+    shape: Shape = PAPER,
 ) -> Offer | Ineligible:
     """The end of a full stage 1, in which the candidates are the items answered as unseen."""
     candidates = [item for item in recommendable if answers.get(item) == "unseen"]
     if "liked" not in answers.values():
         return LIKED_NOTHING
-    if len(candidates) < MIN_CANDIDATES:
+    if len(candidates) < shape.size:
         return TOO_FEW_UNSEEN
-    return Offer.cut(rank(ensemble, answers, candidates, seed), triple_ranks(len(candidates), rule))
+    ranking = rank(ensemble, answers, candidates, seed)
+    return Offer.cut(ranking, triple_ranks(len(ranking), rule, shape))

@@ -1,4 +1,4 @@
-"""The quick stage 1: which items to ask about next, until twelve triples are confirmed unseen.
+"""The quick stage 1: which items to ask about next, until every set is confirmed unseen.
 
 It opens with a few most rated items, then asks about the top of the ranking, ranking again after
 each page. Once that top is confirmed unseen, the ranking is frozen and the buckets are confirmed.
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from math import ceil
 
-from recommender.algorithms.buckets import MIN_CANDIDATES, TRIPLES, Rule, bucket_ranks
+from recommender.algorithms.buckets import PAPER, Rule, Shape, bucket_ranks
 from recommender.algorithms.ensemble import Ensemble
 from recommender.algorithms.offers import (
     LIKED_NOTHING,
@@ -62,13 +62,14 @@ class QuickPolicy:
     recommendable: Collection[str]
     rule: Rule = "paper"
     settings: QuickSettings = field(default_factory=QuickSettings)
+    shape: Shape = PAPER
 
     @property
     def fewest_pages(self) -> int:
         """Nobody gets an offer in fewer."""
         opening = min(self.settings.opening_pages * PAGE_SIZE, len(self.pool))
         top = min(self.settings.depth, len(self.recommendable))
-        return ceil(max(opening, top, MIN_CANDIDATES) / PAGE_SIZE)
+        return ceil(max(opening, top, self.shape.size) / PAGE_SIZE)
 
     def opening(self, seed: int) -> list[list[str]]:
         return paged(self.pool[: self.settings.opening_pages * PAGE_SIZE], seed)
@@ -77,7 +78,7 @@ class QuickPolicy:
         """What follows these pages: the opening, and every page that `step` has given since."""
         answers = _merged(pages)
         candidates = self._not_seen(answers)
-        if len(candidates) < MIN_CANDIDATES:
+        if len(candidates) < self.shape.size:
             return TOO_FEW_UNSEEN
         profile = _merged(_before_freeze(pages))
         # A correction can take away the only like of a frozen ranking, which then thaws.
@@ -95,13 +96,13 @@ class QuickPolicy:
     def _confirm(self, ranking: list[str], answers: Answers, seed: int) -> Questions | Offer:
         buckets = [
             [place for place in ranks if _may_be_unseen(ranking[place - 1], answers)]
-            for ranks in bucket_ranks(len(ranking), self.rule)
+            for ranks in bucket_ranks(len(ranking), self.rule, self.shape)
         ]
-        if min(map(len, buckets)) < TRIPLES:
+        if min(map(len, buckets)) < self.shape.sets:
             # A bucket has run out of replacements, so the rest of the ranking is cut anew.
             rest = [item for item in ranking if _may_be_unseen(item, answers)]
             return self._confirm(rest, answers, seed)
-        shown = list(zip(*(sorted(ranks[:TRIPLES]) for ranks in buckets), strict=True))
+        shown = list(zip(*(sorted(ranks[: self.shape.sets]) for ranks in buckets), strict=True))
         if all(ranking[place - 1] in answers for triple in shown for place in triple):
             return Offer.cut(ranking, shown)
         # The buckets take turns, and their replacements fill a page that would be short.
