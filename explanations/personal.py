@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from explanations.erra import folder
 from explanations.erra.extra import require_extra
-from explanations.fluent.mixes import Phrase
+from explanations.explainers.erra import fallback
 from explanations.materials import materials_of, phrase
 from explanations.models import ErraModel
 from recommender import storage
@@ -59,11 +59,6 @@ def _writer(stored: tuple[str, ...]) -> "Writer":
         for name, stored_name in zip(folder.MODEL_FILES, stored, strict=True):
             Path(local, name).write_bytes(storage.load(stored_name))
         return Writer(local)
-
-
-def fallback(top: Phrase, noun: str) -> str:
-    """What a card says when ERRA's sentence may not be shown."""
-    return f"This {noun} {top.link} {top.text}."
 
 
 def write_preview(progress: Progress, name: str) -> str:

@@ -1,0 +1,17 @@
+"""Where a card's words come from. A new kind is one file, and one line here."""
+
+from explanations.explainers.base import Explainer
+from explanations.explainers.erra import Erra
+from explanations.explainers.fluent import Fluent
+from explanations.explainers.itemized import Itemized
+from explanations.explainers.nothing import Nothing
+
+KINDS: dict[str, type[Explainer]] = {
+    "none": Nothing,
+    "itemized": Itemized,
+    "fluent": Fluent,
+    "erra": Erra,
+}
+
+BUILT_IN = {name: kind(kind=name) for name, kind in KINDS.items() if kind.built_in}
+"""Those that a design may name without an entry."""

@@ -1,0 +1,105 @@
+"""What a study asks of every kind of explainer."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from pydantic import BaseModel, ConfigDict
+
+from explanations.explainers.items import FrozenItem
+from explanations.fluent.mixes import AspectOrder, Phrase
+
+if TYPE_CHECKING:
+    from recommender.models import Catalog
+
+
+@dataclass(frozen=True)
+class Stock:
+    """What one explainer has to work with in one study."""
+
+    name: str
+    """The explainer's, in the design."""
+    doses: frozenset[int]
+    """Those that the design asks of it."""
+    catalog: str
+    noun: str
+    nouns: str
+    data: Mapping[str, Any] = field(default_factory=dict)
+    """What its `freeze` returned."""
+
+
+class Wanted(NamedTuple):
+    """A card that needs words."""
+
+    item: FrozenItem
+    dose: int
+    order: AspectOrder
+
+
+class Reader(NamedTuple):
+    """Whom personal words are for."""
+
+    public_id: str
+    answers: Mapping[str, str]
+    """Stage 1's, by item."""
+    liked: Sequence[str]
+    """The titles of the items that they liked."""
+
+
+@dataclass(frozen=True)
+class Words:
+    text: str = ""
+    aspects: Sequence[Phrase] = ()
+    """Those that the text tells of, where that is known."""
+    writer: str = ""
+    image: str = ""
+    """A stored file's name."""
+    alt: str = ""
+    fault: str = ""
+    """Why personal words may not be shown."""
+
+
+class Explainer(BaseModel):
+    """Its fields are the keys of its entry in a design. Importing it must not need Django."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    kind: str
+
+    built_in: ClassVar[bool] = False
+    doses: ClassVar[range] = range(-2, 3)
+    listed: ClassVar[bool] = False
+    """Whether a card shows the aspects, with thumbs, in place of the text."""
+
+    @property
+    def personal(self) -> bool:
+        """Whether `write` makes its words for each person, behind the wait page."""
+        return False
+
+    @property
+    def uses_aspects(self) -> bool:
+        """Whether it can explain only items that have four approved aspects of each sign."""
+        return False
+
+    def freeze(self, catalog: "Catalog", stock: Stock) -> dict[str, Any]:
+        """What it needs beyond the frozen items, as JSON. This becomes `stock.data`."""
+        return {}
+
+    def covers(self, item: FrozenItem, stock: Stock) -> bool:
+        """Asked at opening. An item that one explainer lacks is offered in no condition."""
+        return True
+
+    def blockers(self, offered: Sequence[FrozenItem], stock: Stock) -> Iterator[str]:
+        """What stops it from serving the study, each with its remedy."""
+        yield from ()
+
+    def warnings(self, offered: Sequence[FrozenItem], stock: Stock) -> Iterator[str]:
+        yield from ()
+
+    def words(self, card: Wanted, stock: Stock) -> Words:
+        """Given at once. A personal explainer gives none, or a stand-in for its own."""
+        return Words()
+
+    def write(self, cards: Sequence[Wanted], reader: Reader, stock: Stock) -> list[Words]:
+        """A personal explainer's words, card for card. Only a worker calls this."""
+        raise NotImplementedError

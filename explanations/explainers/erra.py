@@ -1,0 +1,66 @@
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+from pydantic import StrictBool
+
+from explanations.erra.extra import require_extra
+from explanations.explainers.base import Explainer, Reader, Stock, Wanted, Words
+from explanations.explainers.items import FrozenItem
+from explanations.fluent.mixes import Phrase
+from recommender.errors import SlantError
+
+if TYPE_CHECKING:
+    from recommender.models import Catalog
+
+
+def fallback(top: Phrase, noun: str) -> str:
+    """What a card says when ERRA's sentence may not be shown."""
+    return f"This {noun} {top.link} {top.text}."
+
+
+class Erra(Explainer):
+    """A sentence that the catalog's ERRA model writes for this person."""
+
+    built_in = True
+    doses = range(1)
+
+    stand_in: StrictBool = False
+    """A card without a sentence names the item's best aspect, and its trial stays explained."""
+
+    @property
+    def personal(self) -> bool:
+        return True
+
+    @property
+    def uses_aspects(self) -> bool:
+        return self.stand_in
+
+    def freeze(self, catalog: "Catalog", stock: Stock) -> dict[str, Any]:
+        model = getattr(catalog, "erra", None)
+        return {"name": model.name, "files": model.files, "covered": model.covered} if model else {}
+
+    def covers(self, item: FrozenItem, stock: Stock) -> bool:
+        return not stock.data or item.key in stock.data["covered"]
+
+    def blockers(self, offered: Sequence[FrozenItem], stock: Stock) -> Iterator[str]:
+        if not stock.data:
+            yield f"Generated sentences need an ERRA model. Run attach_erra {stock.catalog} DIR."
+
+    def warnings(self, offered: Sequence[FrozenItem], stock: Stock) -> Iterator[str]:
+        try:
+            require_extra()
+        except SlantError as missing_extra:
+            yield f"Unless the worker has it, every card will show its fallback. {missing_extra}"
+
+    def words(self, card: Wanted, stock: Stock) -> Words:
+        if not self.stand_in:
+            return Words()
+        top = card.item.phrases(positive=True)[0]
+        return Words(fallback(top, stock.noun), [top])
+
+    def write(self, cards: Sequence[Wanted], reader: Reader, stock: Stock) -> list[Words]:
+        from explanations.personal import writer_for
+
+        writer = writer_for(stock.data["files"])
+        sentences = writer.write(reader.answers, [card.item.key for card in cards])
+        return [Words(each.text, writer="erra", fault=each.fault or "") for each in sentences]

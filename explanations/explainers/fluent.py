@@ -1,0 +1,28 @@
+from collections.abc import Iterator, Sequence
+
+from explanations.explainers.base import Explainer, Stock, Wanted, Words
+from explanations.explainers.items import FrozenItem
+from explanations.fluent.mixes import MIXES, Mix
+
+
+class Fluent(Explainer):
+    """The itemized aspects in a sentence or two, written ahead and checked for faithfulness."""
+
+    built_in = True
+
+    @property
+    def uses_aspects(self) -> bool:
+        return True
+
+    def blockers(self, offered: Sequence[FrozenItem], stock: Stock) -> Iterator[str]:
+        needed = {mix.key for mix in MIXES if mix.dose in stock.doses}
+        if unwritten := sum(not needed <= item.texts.keys() for item in offered):
+            yield (
+                f"Fluent texts are missing or outdated for {unwritten} of the {stock.nouns}. "
+                f"Run generate_explanations {stock.catalog}."
+            )
+
+    def words(self, card: Wanted, stock: Stock) -> Words:
+        mix = Mix.for_dose(card.dose, card.order)
+        frozen = card.item.texts[mix.key]
+        return Words(frozen["text"], card.item.mixed(mix), frozen["writer"])

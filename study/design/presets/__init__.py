@@ -1,0 +1,55 @@
+"""Designs to start from. Each is a TOML file here, whose first line says its purpose."""
+
+from functools import cache
+from pathlib import Path
+
+import chardet
+
+from recommender.errors import SlantError
+from recommender.sources.tables.encoding import ENCODINGS
+from recommender.spelling import unknown
+from study.design.reading import MAX_CHARACTERS, DesignError, read_design
+from study.design.schema import Design
+
+DEFAULT = "balog"
+
+
+@cache
+def presets() -> dict[str, str]:
+    """Their texts by name, the default first."""
+    files = sorted(Path(__file__).parent.glob("*.toml"), key=lambda f: (f.stem != DEFAULT, f.stem))
+    return {file.stem: file.read_text(encoding="utf-8") for file in files}
+
+
+def purpose(name: str) -> str:
+    return presets()[name].partition("\n")[0].removeprefix("# ")
+
+
+def paper(generated: bool = False) -> Design:
+    """The paper's design or, `generated`, that with ERRA's sentences in condition 2."""
+    text = presets()[DEFAULT]
+    if generated:
+        text = text.replace('"none", repeat = 2 },', '"none" },\n  { explainer = "erra" },')
+        text += '\n[explainers.erra]\nkind = "erra"\nstand_in = true\n'
+    return read_design(text)
+
+
+def design_of(text: str, generated: bool = False) -> Design:
+    """A study's design, from its two settings. Without a text it is the paper's."""
+    design = read_design(text) if text.strip() else paper()
+    return paper(generated=True) if generated and design.is_paper else design
+
+
+def load_design(name: str | Path) -> Design:
+    """A preset, or else a file."""
+    if name in presets():
+        return read_design(presets()[str(name)])
+    if not Path(name).exists():
+        raise SlantError(unknown(name, "a file or a preset", presets()))
+    with Path(name).open("rb") as file:
+        content = file.read(4 * MAX_CHARACTERS + 4)
+    encoding = chardet.detect(content, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+    try:
+        return read_design(content.decode(encoding, "replace"))
+    except DesignError as error:
+        raise DesignError(error.problems, str(name)) from error

@@ -1,0 +1,135 @@
+"""From a design's text to a Design, or to what is wrong with it and where."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel, ValidationError
+
+from explanations.explainers import KINDS
+from recommender.errors import SlantError
+from recommender.spelling import unknown
+from study.design import coherence
+from study.design.coherence import Place
+from study.design.schema import Arm, ConditionEntry, Design, PlannedTest, Question, Step
+
+MAX_CHARACTERS = 100_000
+MAX_PROBLEMS = 10
+
+_ENTRIES: dict[str, type[BaseModel]] = {
+    "conditions": ConditionEntry,
+    "arms": Arm,
+    "steps": Step,
+    "questions": Question,
+    "tests": PlannedTest,
+}
+# By pydantic's type of error, where its own words are Python's and not TOML's.
+_MESSAGES = {
+    "missing": "This is required.",
+    "tuple_type": "Give a list, in [ ].",
+    "model_type": "Give a table, in { }.",
+    "dict_type": "Give tables under names of their own, as in [questions.sure].",
+    "string_type": "Give a text, in quotes.",
+    "int_type": "Give a whole number, without quotes.",
+    "too_short": "Give at least {min_length}.",
+    "too_long": "Give at most {max_length}.",
+    "greater_than_equal": "Give {ge} or more.",
+    "less_than_equal": "Give {le} or less.",
+    "value_error": "{error}",
+}
+
+
+class Problem(NamedTuple):
+    line: int | None
+    place: str
+    """Like `conditions[3].dose`, with entries counted from 1."""
+    message: str
+
+    def __str__(self) -> str:
+        where = ", ".join(filter(None, [self.line and f"Line {self.line}", self.place]))
+        return f"{where}: {self.message}" if where else self.message
+
+
+class DesignError(SlantError):
+    def __init__(self, problems: Sequence[Problem], source: str = "The design") -> None:
+        self.problems = list(dict.fromkeys(problems))[:MAX_PROBLEMS]
+        super().__init__("\n  ".join([f"{source} cannot be used.", *map(str, self.problems)]))
+
+
+@lru_cache(maxsize=32)
+def read_design(text: str) -> Design:
+    """Raises DesignError."""
+    data = _parsed(text)
+    try:
+        design = Design.model_validate(data)
+    except ValidationError as error:
+        faults = [_explained(each, data) for each in _causes(error)]
+    else:
+        design._text = text
+        if not (faults := coherence.faults(design)):
+            return design
+    raise DesignError([Problem(_line(text, at), _spelt(at), why) for at, why in faults])
+
+
+def _parsed(text: str) -> dict[str, Any]:
+    if len(text) > MAX_CHARACTERS:
+        raise DesignError([Problem(None, "", f"It is over {MAX_CHARACTERS:,} characters long.")])
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise DesignError([Problem(None, "", "Its brackets are nested too deeply.")]) from None
+    except ValueError as error:
+        lines = text.split("\n")
+        found = re.search(r"at line (\d+)", str(error))
+        line = int(found[1]) if found else len(lines)
+        hint = ' Use straight quotes: ".' if set(lines[line - 1]) & set("“”„‘’") else ""
+        raise DesignError([Problem(line, "", f"This is not TOML. {error}.{hint}")]) from error
+
+
+def _causes(error: ValidationError) -> list[Any]:
+    """Without the complaint that a list is too short once its faulty entries are left out."""
+    errors = error.errors()
+    parents = {each["loc"][:depth] for each in errors for depth in range(len(each["loc"]))}
+    return [each for each in errors if each["type"] != "too_short" or each["loc"] not in parents]
+
+
+def _explained(error: Any, data: dict[str, Any]) -> tuple[Place, str]:
+    place = tuple(part for part in error["loc"] if part not in ("<one>", "<each>", "[key]"))
+    details = error.get("ctx", {})
+    if error["type"] == "extra_forbidden":
+        if len(place) == 1:
+            entry: type[BaseModel] = Design
+        else:
+            entry = _ENTRIES.get(place[0]) or KINDS[data["explainers"][place[1]]["kind"]]
+        return place, unknown(place[-1], "a key here", entry.model_fields)
+    if error["type"] == "literal_error":
+        return place, unknown(error["input"], "known", re.findall(r"'(\w+)'", details["expected"]))
+    message = _MESSAGES.get(error["type"])
+    return place, message.format(**details) if message else f"{error['msg']}."
+
+
+def _spelt(place: Place) -> str:
+    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part[:60]}" for part in place)
+    return "".join(parts).removeprefix(".")
+
+
+def _line(text: str, place: Place) -> int | None:
+    """Where the place, or the nearest thing around it, is written. tomllib keeps no positions."""
+    # Without comments and texts, which may hold anything.
+    skipped = r'""".*?"""|"(?:\\.|[^"\\\n])*"|\'[^\'\n]*\'|#[^\n]*'
+    bare = re.sub(skipped, lambda found: "\n" * found[0].count("\n"), text, flags=re.S)
+    at = None
+    with suppress(IndexError):
+        for depth, part in enumerate(place):
+            if isinstance(part, str):
+                start = r"(?<![\w-])" if depth else r"(?m:^)[ \t\[]*"
+                pattern, index = rf"{start}{re.escape(part)}(?=[ \t]*[=.\]])", 0
+            elif depth == 1:
+                pattern, index = rf"\{{|\[\[[ \t]*{place[0]}", part
+            else:
+                break
+            at = list(re.compile(pattern).finditer(bare, at or 0))[index].start()
+    return None if at is None else bare.count("\n", 0, at) + 1

@@ -1,0 +1,269 @@
+"""What happens after stage 1, as data. `reading.read_design` makes these from a design's text."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    SerializeAsAny,
+    StrictInt,
+    StringConstraints,
+    Tag,
+)
+
+from explanations.explainers import BUILT_IN, KINDS, Explainer
+from recommender.algorithms.buckets import Shape
+from recommender.spelling import unknown
+from study.design.conditions import CONDITIONS
+
+MAX_TRIALS, MAX_ARMS, MAX_STEPS, MAX_ASKED = 48, 8, 6, 20
+CHOICE = "choice"
+FACTORS = ("dose", "explainer", "arm", "bucket", "trial")
+
+Shown = Literal["title", "synopsis", "explanation", "aspects"]
+
+
+def _spelt(pattern: str, rule: str) -> AfterValidator:
+    def check(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(rule)
+        return text
+
+    return AfterValidator(check)
+
+
+def _one_or_each(value: Any) -> str:
+    return "<each>" if isinstance(value, list | tuple) else "<one>"
+
+
+def _of_its_kind(entry: Any) -> Explainer:
+    kind = entry.get("kind") if isinstance(entry, dict) else None
+    if not isinstance(kind, str):
+        raise ValueError(f"Give it a kind: one of {', '.join(KINDS)}.")
+    if kind not in KINDS:
+        raise ValueError(unknown(kind, "a kind of explainer", KINDS))
+    return KINDS[kind].model_validate(entry)
+
+
+Text = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=1000),
+    _spelt(r"[^\0]*", "Remove the NUL character."),
+]
+Wording = Annotated[Text, _spelt(r"(?s).+", "It is empty.")]
+# Names end up in columns such as dose:arm[warned], in form fields and in environment variables.
+Name = Annotated[
+    str,
+    _spelt(r"[^\W\d_][\w-]{0,39}", "Use up to 40 letters, digits, _ and -, with a letter first."),
+]
+Key = Annotated[
+    str, _spelt(r"[^\W\d_]\w{0,39}", "Use up to 40 letters, digits and _, with a letter first.")
+]
+ArmName = Annotated[
+    str, _spelt(r"(\w([\w .+-]{0,38}\w)?)?", "Use up to 40 letters, digits, spaces and . + - _")
+]
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Arm(Entry):
+    name: ArmName
+    notice: Text = ""
+
+
+class ConditionEntry(Entry):
+    """A line of `conditions`, as written. `Design.numbered` spells them out."""
+
+    explainer: Annotated[
+        Annotated[str, Tag("<one>")] | Annotated[tuple[str, ...], Tag("<each>")],
+        Discriminator(_one_or_each),
+    ]
+    dose: Annotated[
+        Annotated[StrictInt, Tag("<one>")] | Annotated[tuple[StrictInt, ...], Tag("<each>")],
+        Discriminator(_one_or_each),
+    ] = 0
+    repeat: StrictInt = Field(1, ge=1, le=MAX_TRIALS)
+    arms: tuple[str, ...] | None = Field(None, min_length=1)
+    name: Annotated[Text, Field(max_length=100)] = ""
+
+    def treatments(self, cards: int) -> tuple["Treatment", ...]:
+        explainers = [self.explainer] * cards if isinstance(self.explainer, str) else self.explainer
+        doses = [self.dose] * cards if isinstance(self.dose, int) else self.dose
+        return tuple(map(Treatment, explainers, doses))
+
+
+class Treatment(NamedTuple):
+    explainer: str
+    dose: int
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One trial for everyone in its arms."""
+
+    number: int
+    name: str
+    arms: tuple[str, ...]
+    treatments: tuple[Treatment, ...]
+    """One for each card. The plan deals them to buckets."""
+
+
+class Step(Entry):
+    """One page of a trial."""
+
+    show: tuple[Shown, ...] = ()
+    ask: tuple[str, ...] = Field((), max_length=MAX_ASKED)
+
+
+def _carried_forward(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    filled = [USUAL_STEP]
+    for step in steps:
+        given = "show" in step.model_fields_set
+        filled.append(step if given else Step(show=filled[-1].show, ask=step.ask))
+    return tuple(filled[1:])
+
+
+USUAL_STEP = Step(show=("title", "synopsis", "explanation"), ask=(CHOICE,))
+
+
+class Question(Entry):
+    text: Wording
+    points: StrictInt | None = Field(None, ge=2, le=11)
+    ends: tuple[Wording, ...] = ()
+    options: tuple[Wording, ...] = Field((), max_length=20)
+    about: Literal["trial", "card"] = "trial"
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        """The answers that it takes."""
+        return self.options or tuple(str(point + 1) for point in range(self.points or 0))
+
+
+class PlannedTest(Entry):
+    outcome: str
+    terms: tuple[str, ...] = Field(min_length=1, max_length=31)
+    smallest: float | None = Field(None, gt=0, allow_inf_nan=False, strict=True)
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        """`choice`, a question's key, or the two keys of a difference."""
+        return tuple(part.strip() for part in self.outcome.split("-"))
+
+    @property
+    def factors(self) -> tuple[tuple[str, ...], ...]:
+        """Of each term."""
+        return tuple(tuple(part.strip() for part in term.split(":")) for term in self.terms)
+
+
+class Design(Entry):
+    cards: StrictInt = Field(3, ge=1, le=4)
+    conditions: tuple[ConditionEntry, ...] = Field(min_length=1, max_length=MAX_TRIALS * MAX_ARMS)
+    arms: tuple[Arm, ...] = Field((Arm(name=""),), min_length=1, max_length=MAX_ARMS)
+    steps: Annotated[tuple[Step, ...], AfterValidator(_carried_forward)] = Field(
+        (USUAL_STEP,), min_length=1, max_length=MAX_STEPS
+    )
+    questions: dict[Key, Question] = {}
+    explainers: dict[Name, Annotated[SerializeAsAny[Explainer], BeforeValidator(_of_its_kind)]] = {}
+    ranking: Name | None = None
+    tests: tuple[PlannedTest, ...] | None = Field(None, max_length=40)
+    """As written, or None if they are left to the default."""
+
+    _text: str = ""
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    @property
+    def text(self) -> str:
+        """The TOML that it was read from."""
+        return self._text
+
+    @property
+    def buckets(self) -> str:
+        return "ABCD"[: self.cards]
+
+    @cached_property
+    def numbered(self) -> tuple[Condition, ...]:
+        """Every condition, repeats counted. Number n is at index n - 1."""
+        entries = [entry for entry in self.conditions for _ in range(entry.repeat)]
+        everyone = tuple(arm.name for arm in self.arms)
+        return tuple(
+            Condition(number, entry.name, entry.arms or everyone, entry.treatments(self.cards))
+            for number, entry in enumerate(entries, 1)
+        )
+
+    def conditions_of(self, arm: str) -> tuple[Condition, ...]:
+        return tuple(condition for condition in self.numbered if arm in condition.arms)
+
+    @cached_property
+    def trials(self) -> int:
+        """For each person."""
+        return len(self.conditions_of(self.arms[0].name))
+
+    @property
+    def pages(self) -> int:
+        """Of all a person's trials."""
+        return self.trials * len(self.steps)
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(sets=self.trials, cards=self.cards)
+
+    @cached_property
+    def used(self) -> dict[str, Explainer]:
+        """The explainers that some card has, by name, in order of first appearance."""
+        known = BUILT_IN | self.explainers
+        return {t.explainer: known[t.explainer] for c in self.numbered for t in c.treatments}
+
+    def doses_of(self, explainer: str) -> frozenset[int]:
+        treatments = (each for condition in self.numbered for each in condition.treatments)
+        return frozenset(each.dose for each in treatments if each.explainer == explainer)
+
+    @property
+    def has_choice(self) -> bool:
+        return any(CHOICE in step.ask for step in self.steps)
+
+    @property
+    def shows_aspects(self) -> bool:
+        return any("aspects" in step.show for step in self.steps)
+
+    @property
+    def uses_aspects(self) -> bool:
+        return self.shows_aspects or any(each.uses_aspects for each in self.used.values())
+
+    @property
+    def waits(self) -> bool:
+        """Whether anything is made for each person, behind the wait page."""
+        return bool(self.ranking) or any(each.personal for each in self.used.values())
+
+    @cached_property
+    def has_paper_conditions(self) -> bool:
+        """Whether the paper's planner serves it. Condition 2 may show ERRA's sentences."""
+        given = [condition.treatments for condition in self.numbered]
+        if given[1:2] == [(Treatment("erra", 0),) * 3]:
+            given[1] = given[0]
+        return len(self.arms) == 1 and given == _PAPER_TREATMENTS
+
+    @cached_property
+    def is_paper(self) -> bool:
+        """Whether it is the preset `balog`, whatever its layout, with or without ERRA."""
+        return (
+            self.has_paper_conditions
+            and (self.steps, self.arms[0].notice, self.ranking) == ((USUAL_STEP,), "", None)
+            and self.tests == (PlannedTest(outcome=CHOICE, terms=("dose", "dose:explainer")),)
+        )
+
+
+_PAPER_TREATMENTS = [
+    (Treatment(each.format, each.dose), Treatment(each.format, 0), Treatment(each.format, 0))
+    for each in CONDITIONS.values()
+]
