@@ -45,6 +45,7 @@ class ModelServer(ThreadingHTTPServer):
         self.answer = lambda request: "Hello."
         self.script = []
         self.calls = []
+        self.models = []
 
     @property
     def environ(self):
@@ -54,15 +55,18 @@ class ModelServer(ThreadingHTTPServer):
             "GEMINI_API_KEY" if self.gemini else "SLANT_LLM_API_KEY": KEY,
         }
 
-    def reply(self, text, finish="stop"):
+    def reply(self, text, finish="stop", usage=None, **more):
         """`finish` is in OpenAI's words: stop, length or content_filter."""
         if self.gemini:
             reason = {"stop": "STOP", "length": "MAX_TOKENS", "content_filter": "SAFETY"}[finish]
             content = {"role": "model", "parts": [{"text": text}] if text else []}
             candidates = [{"content": content, "finishReason": reason}]
             return Response({"candidates": candidates, "modelVersion": VERSION})
-        choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
-        return Response({"object": "chat.completion", "model": VERSION, "choices": [choice]})
+        message = {"role": "assistant", "content": text, **more}
+        choices = [{"message": message, "finish_reason": finish}]
+        return Response(
+            {"object": "chat.completion", "model": VERSION, "choices": choices, "usage": usage}
+        )
 
     def error(self, status, message="It failed.", code=None, details=()):
         if self.gemini:
@@ -103,6 +107,8 @@ class ModelServer(ThreadingHTTPServer):
             return self.error(400, "API key not valid.", "INVALID_ARGUMENT", [reason])
         if key != KEY:
             return self.error(401, f"Incorrect API key provided: {key}.", "invalid_api_key")
+        if self.models and body["model"] not in self.models:
+            return self.error(404, f"model {body['model']!r} not found")
         answer = self.script.pop(0) if self.script else self.answer(turns[-1])
         return self.reply(answer) if isinstance(answer, str) else answer
 
@@ -111,9 +117,14 @@ class ModelServer(ThreadingHTTPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self._send(Response({"object": "list", "data": [{"id": m} for m in self.server.models]}))
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        response = self.server.respond(self.path, self.headers, body)
+        self._send(self.server.respond(self.path, self.headers, body))
+
+    def _send(self, response):
         time.sleep(response.delay)
         if response is HANG_UP:
             return

@@ -36,6 +36,11 @@ class WritingForm(forms.Form):
         required=False,
         help_text="Texts that a researcher edited stay.",
     )
+    ask_again = forms.BooleanField(
+        label="Ask the model again",
+        required=False,
+        help_text="Also where a good reply is stored, as when the server now runs another model.",
+    )
 
 
 @page_of(Catalog, "texts", "change")
@@ -45,6 +50,8 @@ def texts(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
     if form.is_valid():
         scope = dict(form.cleaned_data)
         writer = scope.pop("writer")
+        if writer == RULE_BASED:
+            del scope["ask_again"]
         try:
             forecast = _forecast(catalog, writer, scope)
         except ModelError as error:

@@ -11,9 +11,13 @@ from explanations.aspects.cleaning import clean
 from explanations.aspects.limits import CANDIDATES_PER_SIGN, MAX_ASPECT_WORDS
 from explanations.aspects.quotations import contradicts, find_quotation
 from explanations.fluent.links import guess_link
-from explanations.llm import LanguageModel, Prompt, UnusableReply
+from explanations.llm import LanguageModel, Prompt, Streak, UnusableReply
+from explanations.llm.settings import Settings
 
 _PROMPT_CHARACTERS = 15_000  # shared among the reviews; about 4,000 tokens
+_REPLY_TOKENS = 2500
+_INSTRUCTION_TOKENS = 450
+_CHARACTERS_PER_TOKEN = 3  # fewer than English has, to be safe
 _INSTRUCTIONS = """\
 You read reviews of a {noun} and list the reasons that they give to {verb} it. Each reason \
 completes "This {noun} may be {verb}d because it is ..." or "... because it has ...".
@@ -41,15 +45,20 @@ _EXAMPLES = {
 
 
 def extract(model: LanguageModel, items: Iterable[Reviewed]) -> Iterator[Proposal]:
+    streak = Streak(model)
     for _, proposal in model.map(partial(_propose, model), items):
+        streak.count("" if proposal.candidates else proposal.failure)
         yield proposal
 
 
-def prompt_for(item: Reviewed, positive: bool) -> Prompt:
+def prompt_for(item: Reviewed, positive: bool, context: int = Settings.context) -> Prompt:
+    """The reviews are cut so that prompt and reply fit a context of so many tokens."""
+    reply_tokens = min(_REPLY_TOKENS, context // 3)
+    room = (context - reply_tokens - _INSTRUCTION_TOKENS) * _CHARACTERS_PER_TOKEN
     reviews, text, quotes = _EXAMPLES[positive]
     answer = json.dumps([{"link": "has", "text": text, "quotes": quotes}])
     return Prompt(
-        _request(item.title, item.positive if positive else item.negative),
+        _request(item.title, item.positive if positive else item.negative, room),
         _INSTRUCTIONS.format(
             noun=item.noun,
             verb="like" if positive else "dislike",
@@ -57,14 +66,14 @@ def prompt_for(item: Reviewed, positive: bool) -> Prompt:
             words=MAX_ASPECT_WORDS,
         ),
         examples=((_request("The Paper Harbour", reviews), answer),),
-        max_tokens=2500,
+        max_tokens=reply_tokens,
         seed=0,
         temperature=0,
     )
 
 
-def _request(title: str, reviews: Sequence[str]) -> str:
-    share = _PROMPT_CHARACTERS // len(reviews)
+def _request(title: str, reviews: Sequence[str], room: int = _PROMPT_CHARACTERS) -> str:
+    share = min(room, _PROMPT_CHARACTERS) // len(reviews)
     return json.dumps({"title": title, "reviews": [r[:share] for r in reviews]}, ensure_ascii=False)
 
 
@@ -75,7 +84,7 @@ def _propose(model: LanguageModel, item: Reviewed) -> Proposal:
         if not reviews:
             continue
         try:
-            reply = model.complete(prompt_for(item, positive))
+            reply = model.complete(prompt_for(item, positive, model.settings.context))
         except UnusableReply as error:
             failures.append(str(error))
             continue

@@ -1,6 +1,8 @@
 """What goes to a language model, what comes back, and the ways in which that fails."""
 
-from dataclasses import dataclass
+import math
+import time
+from dataclasses import dataclass, field
 
 from recommender.errors import SlantError
 
@@ -17,6 +19,17 @@ class Prompt:
     seed: int | None = None
     temperature: float | None = None
     """Only for servers other than Google's and OpenAI's, whose models need their defaults."""
+    deadline: float = field(default=math.inf, compare=False)
+    """The `time.monotonic()` after which nobody waits for the reply."""
+
+    @property
+    def seconds_left(self) -> float:
+        return max(self.deadline - time.monotonic(), 0)
+
+    @property
+    def tokens(self) -> int:
+        """An estimate, since each model has its own tokeniser."""
+        return math.ceil(len(str(self).encode(errors="replace")) / 4)
 
     @property
     def turns(self) -> list[tuple[str, str]]:
@@ -50,9 +63,21 @@ class UnusableReply(SlantError):
     """This prompt was refused, or its reply was blocked, empty or cut. Others may still work."""
 
 
+class OutOfTime(UnusableReply):
+    """The prompt's deadline came first."""
+
+
 class Passing(Exception):
     """A failure that is worth another attempt, after `delay` seconds if the provider named any."""
 
     def __init__(self, cause: str, delay: float | None = None) -> None:
         super().__init__(cause)
         self.delay = delay
+
+
+class Busy(Passing):
+    """The server is there, and asks for patience."""
+
+
+class Adjusted(Passing):
+    """The next attempt will be put differently, so it need not wait."""

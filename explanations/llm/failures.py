@@ -1,6 +1,8 @@
 """What an HTTP status means for a run, whichever provider sent it."""
 
-from explanations.llm.exchange import ModelError, Passing, UnusableReply
+import re
+
+from explanations.llm.exchange import Busy, ModelError, Passing, UnusableReply
 from explanations.llm.settings import Settings
 
 # A model that thinks spends its output tokens on that first.
@@ -18,19 +20,35 @@ def failure(settings: Settings, status: int, said: object, delay: float | None =
             f"{settings.service} has no model {settings.model!r} ({cause}). Models retire: set "
             "SLANT_LLM_MODEL to a current one, and check SLANT_LLM_BASE_URL if it is set."
         )
-    if status in (408, 409, 429) or status >= 500:
+    if status == 402:
+        return spent(settings, said)
+    if status in (429, 503):
+        return Busy(cause, delay)
+    if status in (408, 409) or status >= 500:
         return Passing(cause, delay)
-    if status == 413 or "context" in cause.lower():
+    if status == 413 or about("context", said):
         return UnusableReply(f"The prompt is too long for the model ({cause}).")
     return ModelError(
         f"{settings.service} refused the request ({cause}). Check SLANT_LLM_MODEL and the account."
     )
 
 
+def about(subject: str, said: object) -> bool:
+    """Servers share no codes for what they refuse, so their words must tell."""
+    return bool(re.search(subject, str(said), re.IGNORECASE))
+
+
+def not_served(settings: Settings, served: list[str]) -> ModelError:
+    return ModelError(
+        f"{settings.service} has no model {settings.model!r}. Set SLANT_LLM_MODEL to one that it "
+        f"serves: {settings.quote(', '.join(served))}."
+    )
+
+
 def spent(settings: Settings, said: object) -> ModelError:
     return ModelError(
         f"{settings.service} says that the quota is used up ({settings.quote(said)}). "
-        "Raise it or wait until it is renewed, then run this again."
+        "Raise it, add credit or wait until it is renewed, then run this again."
     )
 
 

@@ -7,19 +7,20 @@ from google import genai
 from google.genai import errors, types
 
 from explanations.llm import failures
-from explanations.llm.exchange import Passing, Prompt, Reply, UnusableReply
+from explanations.llm.exchange import Adjusted, Passing, Prompt, Reply, UnusableReply
 from explanations.llm.settings import Settings
 
 
 class Gemini:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        # Gemini's least is called minimal.
+        self._level = "minimal" if settings.thinking == "none" else settings.thinking_level
         self._client = genai.Client(
             vertexai=False,
             api_key=settings.key,
             http_options=types.HttpOptions(
                 base_url=settings.base_url or None,
-                timeout=round(settings.timeout * 1000),
                 # Ours, so that its errors, which come unwrapped, are of a known kind.
                 httpx_client=httpx.Client(),
             ),
@@ -30,10 +31,13 @@ class Gemini:
             types.Content(role="user" if role == "user" else "model", parts=[types.Part(text=text)])
             for role, text in prompt.turns
         ]
+        level, timeout = self._level, min(self._settings.timeout, prompt.seconds_left)
         config = types.GenerateContentConfig(
             system_instruction=prompt.instructions or None,
             max_output_tokens=prompt.max_tokens + failures.THINKING_TOKENS,
             seed=prompt.seed,
+            thinking_config=_thinking(level) if level else None,
+            http_options=types.HttpOptions(timeout=max(round(timeout * 1000), 1)),
             automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
         )
         try:
@@ -41,6 +45,9 @@ class Gemini:
                 model=self._settings.model, contents=contents, config=config
             )
         except errors.APIError as error:
+            if level and error.code == 400 and failures.about("thinking", error.message):
+                self._level = None
+                raise Adjusted("the model has no such thinking level") from None
             raise self._failure(error) from None
         except httpx.RequestError as error:
             raise Passing(self._settings.quote(error) or type(error).__name__) from None
@@ -72,3 +79,7 @@ class Gemini:
             return failures.spent(self._settings, said)
         delay = failures.seconds(details.get("RetryInfo", {}).get("retryDelay"))
         return failures.failure(self._settings, error.code, said, delay)
+
+
+def _thinking(level: str) -> types.ThinkingConfig:
+    return types.ThinkingConfig(thinking_level=types.ThinkingLevel(level.upper()))

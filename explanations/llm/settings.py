@@ -9,9 +9,12 @@ from urllib.parse import urlsplit
 from explanations.llm.exchange import ModelError
 
 PROVIDERS = ("gemini", "openai")
-_DEFAULT_MODELS = {"gemini": "gemini-3.5-flash", "openai": "gpt-5-mini"}
+_DEFAULT_MODELS = {"gemini": "gemini-4-hydrogen", "openai": "gpt-6.1-terra"}
 _KEY_NAMES = {"gemini": "GEMINI_API_KEY", "openai": "SLANT_LLM_API_KEY"}
 MAX_CONCURRENCY = 64
+THINKING_LEVELS = ("none", "minimal", "low", "medium", "high", "default")
+_OLLAMA_CONTEXT = 4096
+_LEAST_CONTEXT = 2048
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,9 @@ class Settings:
     calls_per_minute: float = 60
     concurrency: int = 4
     timeout: float = 120
+    thinking: str = "low"
+    context: int = 128_000
+    """The tokens that a prompt and its reply may take together."""
 
     @classmethod
     def read(cls, provider: str, environ: Mapping[str, str]) -> Self:
@@ -43,6 +49,16 @@ class Settings:
         # A server of one's own is held back by the concurrency alone.
         rate = math.inf if base_url else cls.calls_per_minute
         concurrency = _number(environ, "SLANT_LLM_CONCURRENCY", cls.concurrency)
+        own_server = base_url and provider == "openai"
+        context = _number(
+            environ, "SLANT_LLM_CONTEXT", _OLLAMA_CONTEXT if own_server else cls.context
+        )
+        if context < _LEAST_CONTEXT:
+            raise ModelError(f"SLANT_LLM_CONTEXT counts tokens. Give {_LEAST_CONTEXT} or more.")
+        thinking = environ.get("SLANT_LLM_THINKING", "").strip().lower() or cls.thinking
+        if thinking not in THINKING_LEVELS:
+            levels = ", ".join(THINKING_LEVELS)
+            raise ModelError(f"SLANT_LLM_THINKING is {thinking!r}. Give one of {levels}.")
         return cls(
             provider,
             environ.get("SLANT_LLM_MODEL", "").strip() or _DEFAULT_MODELS[provider],
@@ -51,7 +67,19 @@ class Settings:
             _number(environ, "SLANT_LLM_CALLS_PER_MINUTE", rate),
             min(math.ceil(concurrency), MAX_CONCURRENCY),
             _number(environ, "SLANT_LLM_TIMEOUT", cls.timeout),
+            thinking,
+            int(context),
         )
+
+    @property
+    def thinking_level(self) -> str | None:
+        return None if self.thinking == "default" else self.thinking
+
+    @property
+    def model_name(self) -> str:
+        """For a forecast. Some servers answer with their one model, whichever is asked for."""
+        unnamed = self.base_url and self.model == _DEFAULT_MODELS["openai"]
+        return "the server's model" if unnamed else self.model
 
     @property
     def key_name(self) -> str:

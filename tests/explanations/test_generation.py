@@ -112,6 +112,42 @@ def test_no_text_is_paid_for_twice(generate, model_server, run):
 
 
 @local
+@pytest.mark.parametrize(("reply", "most"), [("", 10), ("No.", 24)])
+def test_a_run_in_which_everything_fails_stops_early(generate, model_server, reply, most):
+    model_server.answer = lambda request: reply
+    before = list(FluentText.objects.values())
+    with pytest.raises(CommandError, match="nothing usable"):
+        generate("--replace")
+    assert len(model_server.calls) <= most
+    assert list(FluentText.objects.values()) == before
+    model_server.answer = faithful
+    assert "and 0 fell back" in generate("--replace")
+
+
+@local
+def test_replacing_asks_again_for_what_fell_back_and_no_more(generate, model_server):
+    model_server.answer = lambda request: "No." if "witty 1" in request else faithful(request)
+    generate("--replace")
+    fallbacks = FluentText.objects.filter(needs_review=True).count()
+    assert fallbacks == 7
+    model_server.answer = faithful
+    assert f"Wrote 24 texts with {fallbacks} calls" in generate("--replace")
+    assert not FluentText.objects.filter(needs_review=True).exists()
+
+
+@local
+def test_the_admin_can_ask_again(generate, catalog, model_server, admin_client):
+    generate()
+    page = f"/admin/recommender/catalog/{catalog.pk}/texts/?replace=on&limit=1"
+    assert "with 0 calls" in admin_client.get(f"{page}&writer=openai").text
+    assert "tokens in" in admin_client.get(f"{page}&writer=openai&ask_again=on").text
+    admin_client.post(f"{page}&writer=openai&ask_again=on")
+    running.run(Job.objects.get().pk)
+    assert len(model_server.calls) == 24 + 8
+    assert "8 texts to write" in admin_client.get(f"{page}&writer=template&ask_again=on").text
+
+
+@local
 def test_editing_an_aspect_outdates_only_the_texts_that_show_it(generate, model_server):
     generate()
     Aspect.objects.filter(item__key="1", text="well paced").update(text="brisk")
