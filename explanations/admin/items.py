@@ -8,6 +8,7 @@ from django.http import HttpRequest
 
 from explanations.materials import ASPECTS_PER_SIGN, is_current
 from explanations.models import Aspect, FluentText
+from recommender.admin.editing import MergingAdmin
 from recommender.admin.item_form import ItemForm
 from recommender.models import Item
 
@@ -34,7 +35,7 @@ class FluentTextInline(admin.TabularInline):
 
 
 @admin.register(Item)
-class ItemAdmin(admin.ModelAdmin):
+class ItemAdmin(MergingAdmin):
     list_display = ["title", "year", "catalog", "rating_count", "recommendable", "synopsis_source"]
     list_filter = ["catalog", "synopsis_source"]
     search_fields = ["title", "=key"]
@@ -60,7 +61,7 @@ class ItemAdmin(admin.ModelAdmin):
 
 
 @admin.register(Aspect)
-class AspectAdmin(admin.ModelAdmin):
+class AspectAdmin(MergingAdmin):
     list_display = ["text", "link", "item", "sentiment", "rank", "status", "source"]
     list_filter = ["item__catalog", "sentiment", "status", "source"]
     list_select_related = ["item"]

@@ -8,6 +8,7 @@ from django.utils.html import format_html_join
 
 from explanations.materials import is_current, materials_of_item
 from explanations.models.texts import RESEARCHER, FluentText
+from recommender.admin.editing import MergingAdmin
 
 
 class TextForm(forms.ModelForm):
@@ -37,7 +38,7 @@ class TextForm(forms.ModelForm):
 
 
 @admin.register(FluentText)
-class FluentTextAdmin(admin.ModelAdmin):
+class FluentTextAdmin(MergingAdmin):
     form = TextForm
     list_display = ["item", "mix_key", "text", "writer", "needs_review"]
     list_filter = ["item__catalog", "needs_review", "writer"]

@@ -11,6 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
+from recommender.admin.editing import MergingAdmin
 from recommender.errors import SlantError
 
 View = Callable[..., HttpResponseBase]
@@ -43,7 +44,7 @@ def page_of(model: type[Model], route: str, permission: str = "view") -> Callabl
     return register
 
 
-class AdminWithPages(admin.ModelAdmin):
+class AdminWithPages(MergingAdmin):
     def get_urls(self) -> list[URLPattern]:
         return [*_PAGES.get(self.model, []), *super().get_urls()]
 

@@ -1,6 +1,7 @@
 from django.contrib import admin
 
 from study.admin import (
+    accounts,
     cards,
     export,
     fieldwork,
@@ -15,6 +16,7 @@ from study.admin import (
 )
 
 __all__ = [
+    "accounts",
     "cards",
     "export",
     "fieldwork",
