@@ -39,6 +39,10 @@ class Aspect(models.Model):
     )
     # As an extractor left it, so that the next extraction can tell what a person has changed.
     proposal = models.JSONField(null=True, editable=False)
+    # A sheet's row finds its aspect by the text that it had at export.
+    former_texts = models.JSONField(default=list, editable=False)
+    # The cells that each export's row has brought, so that correcting one is no conflict.
+    imported = models.JSONField(default=dict, editable=False)
 
     class Meta:
         ordering = ["item_id", "-sentiment", "rank", "id"]

@@ -55,6 +55,7 @@ class ModelReply(models.Model):
     failure = models.TextField(blank=True, help_text="Why there is no text.")
 
     class Meta:
+        verbose_name_plural = "model replies"
         constraints = [
             models.UniqueConstraint(fields=["catalog", "digest"], name="one_reply_per_prompt")
         ]
