@@ -4,21 +4,41 @@ Looking is allowed, but logged: a decision to stop or to exclude that follows a 
 result, so the report says when the first one was.
 """
 
+from datetime import datetime
 from typing import Any
 
+from django.db.models import Max, Q
+
 from study.models import Event, Study
+
+Kind = Event.Kind
+# A closing that left people able to answer says so in its detail, and reveals nothing.
+_REVEALING = Q(kind__in=[Kind.UNBLINDED, Kind.ENDED]) | Q(kind=Kind.CLOSED, detail="")
 
 
 def is_interim(study: Study) -> bool:
     """Whether real data may still arrive."""
-    return not study.rehearsal and study.status in (Study.Status.OPEN, Study.Status.PAUSED)
+    if study.rehearsal or study.status == Study.Status.DRAFT:
+        return False
+    return study.status != Study.Status.CLOSED or study.participants.able_to_answer().exists()
 
 
 def is_blind(study: Study) -> bool:
-    return is_interim(study) and not study.events.filter(kind=Event.Kind.UNBLINDED).exists()
+    return is_interim(study) and not study.events.filter(_REVEALING).exists()
 
 
 def unblind(study: Study, user: Any = None, how: str = "") -> None:
     """Call this before showing outcomes. Only the first look at interim data is logged."""
     if is_blind(study):
-        Event.record(study, Event.Kind.UNBLINDED, user, detail=how)
+        Event.record(study, Kind.UNBLINDED, user, detail=how)
+
+
+def visible_since(study: Study) -> datetime | None:
+    """When outcomes could first be seen: at a look, or once nobody could answer any more."""
+    if event := study.events.filter(_REVEALING).first():
+        return event.at
+    closing = study.events.filter(kind=Kind.CLOSED).first()
+    if closing is None or is_interim(study):
+        return None
+    consented = study.participants.filter(consented_at__isnull=False)
+    return max(closing.at, consented.aggregate(last=Max("finished_at"))["last"] or closing.at)

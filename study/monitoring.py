@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Count
 
+from study.counts import count_people
 from study.design.conditions import BUCKETS, CONDITIONS
 from study.models import Participant, Study, Trial
 from study.reading import READER, one_moment
@@ -14,11 +15,13 @@ from study.reading import READER, one_moment
 Status, Stage = Participant.Status, Participant.Stage
 MOST_LISTED = 100
 FUNNEL = {
-    "Arrived": "started_at",
-    "Consented": "consented_at",
-    "Finished stage 1": "rated_at",
-    "Saw a choice": "first_trial_at",
-    "Made all choices": "chose_at",
+    "Arrived": "arrived",
+    "Consented": "consented",
+    "Finished stage 1": "rated",
+    "Saw a choice": "saw_a_choice",
+    "Made all choices": "chose",
+    "Finished": "finished",
+    "Included": "included",
 }
 SPANS = {
     "Consent": ("started_at", "consented_at"),
@@ -27,9 +30,9 @@ SPANS = {
     "Questionnaire": ("chose_at", "finished_at"),
 }
 _FIELDS = (
-    *("id", "public_id", "status", "stage", "page", "ending", "included", "exclusion_reason"),
-    *("flags", "failed_checks", "last_answer_at", "finished_at", "place_until"),
-    *FUNNEL.values(),
+    *("id", "public_id", "status", "stage", "page", "exclusion_reason", "flags", "failed_checks"),
+    *("started_at", "consented_at", "rated_at", "first_trial_at", "chose_at", "finished_at"),
+    *("last_answer_at", "place_until"),
 )
 
 
@@ -37,29 +40,24 @@ def monitor(study: Study, now: datetime) -> dict[str, Any]:
     with one_moment():
         everyone = Participant.objects.using(READER).filter(study_id=study.pk)
         people = list(everyone.values_list(*_FIELDS, named=True))
-        cells = _cells(study)
+        counts, cells = count_people(study), _cells(study)
     under_way = [person for person in people if person.status == Status.ACTIVE]
     idle_since = now - timedelta(minutes=study.idle_minutes)
     active = [p for p in under_way if p.stage != Stage.WELCOME and _last_seen(p) > idle_since]
     left = [p for p in under_way if not _holds_place(p, now) and _last_seen(p) <= idle_since]
+    left += [person for person in people if person.status == Status.CUT_OFF]
     flagged = [person for person in people if person.flags or person.failed_checks]
-    reached = {
-        label: sum(getattr(person, moment) is not None for person in people)
-        for label, moment in FUNNEL.items()
-    }
-    reached["Finished"] = sum(p.ending == Participant.Ending.COMPLETED for p in people)
-    reached["Included"] = sum(person.included for person in people)
-    statuses = Counter(person.status for person in people)
     return {
         "now": now,
-        "arrived": len(people),
-        "included": reached["Included"],
+        "arrived": counts.arrived,
+        "included": counts.included,
+        "excluded": counts.excluded,
         "places_left": max(0, study.target - sum(_holds_place(p, now) for p in people)),
-        "funnel": list(reached.items()),
+        "funnel": [(label, getattr(counts, name)) for label, name in FUNNEL.items()],
         "statuses": [
-            (label, statuses[status])
+            (label, counts.by_status[status])
             for status, label in Status.choices
-            if statuses[status] and status != Status.ACTIVE
+            if counts.by_status[status] and status != Status.ACTIVE
         ],
         "left": _where(left),
         "minutes": [(label, _median_minutes(people, *span)) for label, span in SPANS.items()],

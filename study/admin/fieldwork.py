@@ -11,13 +11,13 @@ from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from recommender.admin.pages import page_of, render_page
+from recommender.admin.pages import back_to, page_of, render_page
 from recommender.errors import SlantError
 from study import monitoring
 from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation.stages import end
-from study.recruitment import debriefing, payment, platforms, reconciliation, sittings
+from study.recruitment import debriefing, payment, platforms, reconciliation, sittings, stopping
 
 Ending = Participant.Ending
 MAX_EXPORT_BYTES = 50_000_000
@@ -78,6 +78,20 @@ def debrief(request: HttpRequest, study: Study) -> HttpResponseBase:
     if context["people"]:
         context |= end.debrief(materials_for(study))
     return render_page(request, study, "debrief", "Dropouts to debrief", context)
+
+
+@page_of(Study, "end", "change")
+def end_collection(request: HttpRequest, study: Study) -> HttpResponseBase:
+    if request.method == "POST":
+        count = stopping.end_collection(study, request.user)
+        messages.success(request, f"Collection has ended, with {count} cut off unfinished.")
+        return back_to(study)
+    people = study.participants.able_to_answer()
+    context = {
+        "unfinished": people.count(),
+        "expected": people.filter(place_until__gt=timezone.now()).count(),
+    }
+    return render_page(request, study, "end", "End collection", context)
 
 
 class ExportForm(forms.Form):

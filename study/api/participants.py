@@ -122,7 +122,7 @@ def _visiting(request: Request) -> Iterator[Participant]:
     except InvalidAnswers as error:
         raise invalid(error.problems) from error
     except StaleStep as error:
-        person.refresh_from_db(fields=["stage", "page"])
+        person.refresh_from_db(fields=["stage", "page", "status"])
         detail = "That step is not open to this, or has been answered. Read the current step."
         raise Refusal(409, "stale_step", detail, step=person.step) from error
 

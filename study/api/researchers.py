@@ -1,9 +1,9 @@
 """Reading the studies that are shared with a researcher."""
 
-from collections import Counter
+from dataclasses import asdict
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -16,9 +16,10 @@ from study.api import results
 from study.api.authentication import ResearcherToken
 from study.api.errors import Refusal, errors
 from study.blinding import is_blind, unblind
+from study.counts import count_people
 from study.export.answers import TRIALS, trials_of
 from study.export.writing import export_zip, zip_name
-from study.models import Participant, Study
+from study.models import Study
 from study.reading import READER
 
 
@@ -72,20 +73,8 @@ class Progress(StudyView):
     def get(self, request: Request, slug: str) -> Response:
         """It shows no outcome, so it works while the study is blind."""
         study = self.get_object()
-        kinds = ("status", "stage", "included", "simulated")
-        counts: Counter[tuple[str, Any]] = Counter()
-        for group in study.participants.values(*kinds).annotate(people=Count("id")):
-            counts.update({(kind, group[kind]): group["people"] for kind in kinds})
-        return Response(
-            {
-                "target": study.target,
-                "arrived": counts["included", True] + counts["included", False],
-                "included": counts["included", True],
-                "simulated": counts["simulated", True],
-                "by_status": {each: counts["status", each] for each in Participant.Status.values},
-                "by_stage": {each: counts["stage", each] for each in Participant.Stage.values},
-            }
-        )
+        counts = {"target": study.target, **asdict(count_people(study))}
+        return Response(results.ProgressSerializer(counts).data)
 
 
 class Unblind(StudyView):

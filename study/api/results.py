@@ -67,7 +67,9 @@ class StudySerializer(serializers.ModelSerializer):
 class ProgressSerializer(serializers.Serializer):
     target = serializers.IntegerField()
     arrived = serializers.IntegerField()
+    finished = serializers.IntegerField(help_text="Included, excluded or overflow.")
     included = serializers.IntegerField()
+    excluded = serializers.IntegerField(help_text="Finished, and left out by a rule or by hand.")
     simulated = serializers.IntegerField(help_text="How many of the arrivals are simulated.")
     by_status = serializers.DictField(child=serializers.IntegerField())
     by_stage = serializers.DictField(child=serializers.IntegerField())

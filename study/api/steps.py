@@ -122,6 +122,7 @@ class StepSerializer(Serializer):
     code = _sometimes(CharField, "end and waiting: the code for the recruitment platform.")
     return_url = _sometimes(CharField, "end and waiting: a link back to the platform, or empty.")
     withdrawn = _sometimes(BooleanField, "end: whether their answers were erased.")
+    cut_off = _sometimes(BooleanField, "end: whether collection ended before they finished.")
     debrief = _sometimes(CharField, "end: sanitised HTML, which the client must show.")
     model_written = _sometimes(BooleanField, "end: say that a language model wrote the aspects.")
     generated = _sometimes(BooleanField, "end: say that a model wrote one trial's sentences.")

@@ -33,7 +33,7 @@ PARTICIPANTS = Table(
             "How their part ended. active: unfinished. waiting: between two sittings. overflow: "
             "finished without a slot. ineligible: stage 1 left too little to recommend. declined: "
             "gave no consent. failed_checks: ended by attention checks. withdrawn: their answers "
-            "were erased.",
+            "were erased. cut_off: unfinished when a researcher ended collection.",
             values=Participant.Status.values,
         ),
         INCLUDED,
@@ -75,6 +75,7 @@ PARTICIPANTS = Table(
             values=Participant.Ending.values,
         ),
         Column("paid_at", "datetime", "When a researcher marked them as paid."),
+        Column("first_sitting_paid_at", "datetime", "Likewise, for the first of two sittings."),
         Column("failed_checks", "integer", "How many attention checks they failed."),
         Column("median_choice_ms", "integer", "The median of their trials' response_ms."),
         Column(

@@ -15,7 +15,7 @@ from study.models import Event, Snapshot, Study
 _CHANGES: dict[str, tuple[list[str], str]] = {
     Event.Kind.PAUSED: ([Study.Status.OPEN], Study.Status.PAUSED),
     Event.Kind.RESUMED: ([Study.Status.PAUSED], Study.Status.OPEN),
-    # Closing is final, because a closed study's outcomes are no longer hidden.
+    # Closing is final, because it can reveal the outcomes.
     Event.Kind.CLOSED: ([Study.Status.OPEN, Study.Status.PAUSED], Study.Status.CLOSED),
 }
 
@@ -50,5 +50,8 @@ def change_status(study: Study, event: str, user: Any = None) -> None:
     before, after = _CHANGES[event]
     if not Study.objects.filter(pk=study.pk, status__in=before).update(status=after):
         raise SlantError(f"{study.slug} is {study.status}, so it cannot be {event}.")
-    Event.record(study, event, user)
+    unfinished = event == Event.Kind.CLOSED and study.participants.able_to_answer().count()
+    Event.record(
+        study, event, user, detail=f"{unfinished} could still answer" if unfinished else ""
+    )
     study.status = after

@@ -14,6 +14,7 @@ class Event(models.Model):
         PAUSED = "paused"
         RESUMED = "resumed"
         CLOSED = "closed"
+        ENDED = "ended"
         UNBLINDED = "unblinded"
         EXCLUDED = "excluded"
         ERASED = "erased"

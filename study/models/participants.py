@@ -17,6 +17,15 @@ def new_public_id() -> str:
     return f"P{secrets.token_hex(6)}"
 
 
+class ParticipantQuerySet(models.QuerySet["Participant"]):
+    def able_to_answer(self) -> "ParticipantQuerySet":
+        """Who can carry on even in a closed study, however long they have been away."""
+        invitable = Q(status=Participant.Status.WAITING, exclusion_reason="")
+        return self.filter(
+            Q(status=Participant.Status.ACTIVE, consented_at__isnull=False) | invitable
+        )
+
+
 class Participant(models.Model):
     class Status(models.TextChoices):
         ACTIVE = "active"
@@ -27,6 +36,7 @@ class Participant(models.Model):
         DECLINED = "declined"
         FAILED_CHECKS = "failed_checks", "Failed checks"
         WITHDRAWN = "withdrawn"
+        CUT_OFF = "cut_off", "Cut off"
 
     class Ending(models.TextChoices):
         """Which code someone was given, and so what they are owed."""
@@ -65,6 +75,7 @@ class Participant(models.Model):
     exclusion_reason = models.CharField(max_length=500, blank=True)
     ending = models.CharField(max_length=15, choices=Ending, blank=True)
     paid_at = models.DateTimeField(null=True, blank=True)
+    first_sitting_paid_at = models.DateTimeField(null=True, blank=True)
     # Until then, this person counts towards the target when newcomers ask for a place.
     place_until = models.DateTimeField(null=True, editable=False)
 
@@ -90,6 +101,8 @@ class Participant(models.Model):
     last_answer_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
+    objects = ParticipantQuerySet.as_manager()
+
     class Meta:
         indexes = [models.Index(fields=["study", "place_until"], name="places_taken")]
         constraints = [
@@ -109,6 +122,10 @@ class Participant(models.Model):
     @property
     def step(self) -> str:
         """Names the one page that this person may answer now."""
+        return self.Stage.END if self.status == self.Status.CUT_OFF else self.reached
+
+    @property
+    def reached(self) -> str:
         return f"{self.stage}-{self.page}" if self.page else self.stage
 
 

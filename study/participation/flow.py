@@ -74,7 +74,7 @@ def answer(
 
 def _stage_of(participant: Participant, step: str) -> str:
     if step == participant.step:
-        return participant.stage
+        return step.partition("-")[0]
     if step == correction.step_for(participant):
         return "correction"
     if step == withdrawal.step_for(participant):

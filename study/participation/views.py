@@ -55,7 +55,7 @@ def step(request: HttpRequest, token: str, step: str = "") -> HttpResponse:
                 with _language(materials_for(person.study).design["language"]):
                     return _serve(request, person, step, answers)
             except StaleStep:
-                person.refresh_from_db(fields=["stage", "page"])
+                person.refresh_from_db(fields=["stage", "page", "status"])
                 return _onward(person)
     except (DatabaseError, InterfaceError):
         return _retry(request)

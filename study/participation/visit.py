@@ -42,9 +42,8 @@ class Visit:
         changes |= {"stage": stage, "page": page, "last_answer_at": self.now}
         if not person.exclusion_reason:
             changes.setdefault("place_until", places.idle_deadline(person.study, self.now))
-        if not rows.update(
-            Participant, changes, id=person.pk, stage=person.stage, page=person.page
-        ):
+        here = {"stage": person.stage, "page": person.page, "status": person.status}
+        if not rows.update(Participant, changes, id=person.pk, **here):
             raise StaleStep
         for name, value in changes.items():
             setattr(person, name, value)

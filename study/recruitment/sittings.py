@@ -16,12 +16,15 @@ from study.participation.visit import StaleStep, Visit
 
 
 def waiting(study: Study) -> QuerySet[Participant]:
-    people = study.participants.filter(stage=Participant.Stage.WAITING, exclusion_reason="")
-    return people.order_by("rated_at", "id")
+    return _in_line(study, Participant.Stage.WAITING)
 
 
 def expected_back(study: Study) -> QuerySet[Participant]:
-    people = study.participants.filter(stage=Participant.Stage.WELCOME, exclusion_reason="")
+    return _in_line(study, Participant.Stage.WELCOME)
+
+
+def _in_line(study: Study, stage: str) -> QuerySet[Participant]:
+    people = study.participants.able_to_answer().filter(stage=stage, exclusion_reason="")
     return people.order_by("rated_at", "id")
 
 

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from study.blinding import visible_since
 from study.models import Event, Study
 from study.reading import READER
 from study.reporting.document import Column, Section, tabulate
@@ -10,7 +11,7 @@ from study.reporting.phrases import counted
 Kind = Event.Kind
 # The others, such as payments, cannot change a result.
 _REPORTED = (
-    *(Kind.OPENED, Kind.PAUSED, Kind.RESUMED, Kind.CLOSED),
+    *(Kind.OPENED, Kind.PAUSED, Kind.RESUMED, Kind.CLOSED, Kind.ENDED),
     *(Kind.UNBLINDED, Kind.EXCLUDED, Kind.ERASED, Kind.EDITED),
 )
 
@@ -20,9 +21,8 @@ def conduct_section(study: Study) -> Section:
     if study.rehearsal:
         return Section(title, "This is a rehearsal, so its outcomes were never hidden.")
     events = list(Event.objects.using(READER).filter(study_id=study.pk, kind__in=_REPORTED))
-    # Closing shows outcomes too, and needs no click.
-    shown = next((e for e in events if e.kind in (Kind.UNBLINDED, Kind.CLOSED)), None)
-    later = events[events.index(shown) + 1 :] if shown else []
+    since = visible_since(study)
+    later = [event for event in events if since and event.at > since]
     afterwards = {event.pk for event in later}
     look = next((event for event in events if event.kind == Kind.UNBLINDED), None)
     if look:

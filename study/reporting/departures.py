@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from recommender.models import MODEL_WRITTEN
 from study.analysis import published
+from study.counts import count_people
 from study.reporting.phrases import counted
+from study.reporting.sample import describe_target
 from study.reporting.study_settings import TEMPLATE_WRITER, StudySettings, by_source
 from study.wording import default_wording
 
@@ -16,10 +18,11 @@ def departures(settings: StudySettings, simulated: bool) -> Iterator[str]:
     if simulated:
         yield "Participants are simulated. The paper’s were people."
     else:
+        included = count_people(settings.study).included
+        size = f", of {counted(included, 'participant')}" if included else ""
         yield (
-            f"The sample is a new one, of {counted(settings.study.target, 'participant')} as "
-            f"planned. The paper had {published.PARTICIPANTS} paid contractors in the United "
-            "States."
+            f"The sample is a new one{size}. {describe_target(settings.study)} The paper had "
+            f"{published.PARTICIPANTS} paid contractors in the United States."
         )
     yield from _pool(settings)
     yield from _materials(settings)

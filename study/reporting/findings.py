@@ -24,7 +24,7 @@ from study.reporting.study_settings import StudySettings
 _NOTICES = {
     "simulated": "These choices are simulated. They show what the analysis looks like, and say "
     "nothing about people.",
-    "interim": "These results are interim: the study has not closed. Stopping, or going on, "
+    "interim": "These results are interim: people can still answer. Stopping, or going on, "
     "because of what they show makes their p-values and intervals too optimistic.",
 }
 

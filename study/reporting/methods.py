@@ -14,6 +14,7 @@ from study.quality.rules import describe
 from study.reporting.departures import departures
 from study.reporting.document import Bullets, Headline, Part, Section
 from study.reporting.phrases import counted
+from study.reporting.sample import describe_target
 from study.reporting.study_settings import StudySettings, by_source
 
 _ANALYSIS = (
@@ -68,7 +69,7 @@ def _participants(settings: StudySettings, simulated: bool) -> str:
         "two sittings, one for each stage" if settings.design["sittings"] == 2 else "one sitting"
     )
     return (
-        f"{source} The target is {counted(study.target, 'included participant')}. The study takes "
+        f"{source} {describe_target(study)} The study takes "
         f"{sittings}, and about {expected_minutes(settings.materials)} minutes in all at the "
         "paper’s pace."
     )

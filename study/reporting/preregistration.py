@@ -49,7 +49,7 @@ def preregistration(study: Study) -> Document:
         Section(
             "Sample size and stopping",
             f"Collection stops at {counted(study.target, 'included participant')}. Outcomes stay "
-            "hidden until the study closes; any earlier look is logged and reported, as is any "
+            "hidden until collection ends; any earlier look is logged and reported, as is any "
             "exclusion after it.",
             *_power(settings),
         ),

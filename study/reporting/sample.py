@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from django.db.models import Count, Q
 
+from study.blinding import is_interim
+from study.counts import Counts, count_people, target_at_launch
 from study.design.conditions import GENERATED
 from study.materials import materials_for
 from study.models import Card, Participant, Question, QuestionAnswer, RatingPage, Study, Trial
@@ -39,44 +41,38 @@ _FORMATS = {"none": "no explanation", "itemized": "itemized", "fluent": "fluent"
 
 
 def sample_section(study: Study) -> Section:
-    people = participants_of(study)
-    totals = people.aggregate(
-        arrived=Count("pk"),
-        consented=Count("pk", filter=Q(consented_at__isnull=False)),
-        finished=Count("pk", filter=Q(status__in=[Status.COMPLETED, Status.OVERFLOW])),
-        unfinished=Count("pk", filter=Q(consented_at__isnull=False) & ~Q(stage=Stage.END)),
-        analysed=Count("pk", filter=Q(included=True)),
-        simulated=Count("pk", filter=Q(simulated=True)),
-    )
-    if not totals["arrived"]:
+    counts = count_people(study)
+    if not counts.arrived:
         return Section("Who took part", "Nobody has arrived yet.")
-    tables = [_attrition(study, totals["arrived"])]
-    if totals["analysed"]:
-        tables += [_demographics(study, totals["analysed"]), _times(study)]
-    return Section("Who took part", _summary(study, **totals), *tables, _generated(study))
+    tables = [_attrition(study, counts.arrived)]
+    if counts.included:
+        tables += [_demographics(study, counts.included), _times(study)]
+    return Section("Who took part", _summary(study, counts), *tables, _generated(study))
 
 
-def _summary(
-    study: Study,
-    arrived: int,
-    consented: int,
-    finished: int,
-    unfinished: int,
-    analysed: int,
-    simulated: int,
-) -> str:
-    kind = "simulated " if simulated == arrived else ""
-    people = counted(arrived, f"{kind}person", f"{kind}people")
-    if 0 < simulated < arrived:
-        people += f" ({simulated:,} of them simulated)"
+def describe_target(study: Study) -> str:
+    planned = target_at_launch(study)
+    people = counted(planned, "included participant")
+    if planned == study.target:
+        return f"The target is {people}."
+    return f"The target was {people} at launch, and was later changed to {study.target:,}."
+
+
+def _summary(study: Study, counts: Counts) -> str:
+    kind = "simulated " if counts.simulated == counts.arrived else ""
+    people = counted(counts.arrived, f"{kind}person", f"{kind}people")
+    if 0 < counts.simulated < counts.arrived:
+        people += f" ({counts.simulated:,} of them simulated)"
     sentences = (
-        f"Of the {people} who arrived, {consented:,} consented, {finished:,} finished and "
-        f"{analysed:,} {'is' if analysed == 1 else 'are'} included; the target is {study.target:,}."
+        f"Of the {people} who arrived, {counts.consented:,} consented, {counts.finished:,} "
+        f"finished and {counted(counts.included, 'is', 'are')} included. {describe_target(study)}"
     )
-    if not unfinished:
+    if not counts.unfinished:
         return sentences
-    fate = "left before the end" if study.status == Study.Status.CLOSED else "left or are under way"
-    return f"{sentences} Of those who consented, {unfinished / consented:.1%} {fate}."
+    over = study.status == Study.Status.CLOSED and not is_interim(study)
+    fate = "left before the end" if over else "left or are under way"
+    share = counts.unfinished / counts.consented
+    return f"{sentences} Of those who consented, {share:.1%} {fate}."
 
 
 def _attrition(study: Study, arrived: int) -> Table | None:

@@ -61,5 +61,5 @@ class Command(SlantCommand):
         study = find_study(slug)
         if is_blind(study):
             unblind(study, how="analyze_results")
-            self.note(f"{slug} has not closed, so this look at its outcomes is logged.")
+            self.note(f"{slug} can still get answers, so this look at its outcomes is logged.")
         return findings_of(study, with_methods)

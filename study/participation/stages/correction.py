@@ -11,7 +11,7 @@ from study.participation.visit import Answers, StaleStep, Visit
 
 
 def step_for(participant: Participant) -> str | None:
-    correctable = participant.stage == Participant.Stage.RATING and participant.page > 1
+    correctable = participant.step.startswith(Participant.Stage.RATING) and participant.page > 1
     return f"correction-{participant.page - 1}" if correctable else None
 
 

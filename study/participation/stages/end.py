@@ -11,7 +11,10 @@ from study.recruitment.platforms import code_for, return_link
 
 def show(visit: Visit) -> dict[str, Any]:
     person = visit.participant
-    content = receipt(person) | {"withdrawn": person.status == Participant.Status.WITHDRAWN}
+    content = (receipt(person) if person.ending else {}) | {
+        "withdrawn": person.status == Participant.Status.WITHDRAWN,
+        "cut_off": person.status == Participant.Status.CUT_OFF,
+    }
     if person.first_trial_at:
         content |= debrief(visit.materials)
         if person.debriefed_at is None:

@@ -28,12 +28,15 @@ def _finish(visit: Visit) -> None:
     person = visit.participant
     person.refresh_from_db(fields=["exclusion_reason"])  # a researcher may have just set it
     quality = assess(person, visit.materials.design)
-    if person.exclusion_reason or quality["exclusion_reason"]:
+    if person.exclusion_reason:  # which may be why they were never given a slot
         claims.release(person)
-        had_slot = Claim.objects.filter(participant=person).exists()
+        counts = True
+    elif quality["exclusion_reason"]:
+        claims.release(person)
+        counts = Claim.objects.filter(participant=person).exists()
     else:
-        had_slot = claims.renew(person, visit.now, for_good=True)
-    if had_slot:
+        counts = claims.renew(person, visit.now, for_good=True)
+    if counts:
         visit.end(Participant.Status.COMPLETED, **quality)
     else:
         visit.end(Participant.Status.OVERFLOW, **quality | {"exclusion_reason": "overflow"})
