@@ -1,3 +1,4 @@
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from recommender.evidence.models import Evidence as Evidence
@@ -49,7 +50,9 @@ class Item(models.Model):
     catalog = models.ForeignKey(Catalog, models.CASCADE, related_name="items")
     key = models.CharField("item id", max_length=100, help_text="The source's own id.")
     title = models.CharField(max_length=500)
-    year = models.SmallIntegerField(null=True, blank=True)
+    year = models.SmallIntegerField(
+        null=True, blank=True, validators=[MinValueValidator(-9999), MaxValueValidator(9999)]
+    )
     genres = models.CharField(max_length=500, blank=True, help_text="Separated by |.")
     synopsis = models.TextField(blank=True)
     synopsis_source = models.CharField(
@@ -57,7 +60,9 @@ class Item(models.Model):
     )
     poster = models.CharField(max_length=200, blank=True, editable=False)
     poster_source = models.CharField(max_length=100, blank=True, editable=False)
-    tmdb_id = models.PositiveIntegerField("TMDB id", null=True, blank=True)
+    tmdb_id = models.PositiveIntegerField(
+        "TMDB id", null=True, blank=True, validators=[MaxValueValidator(2**31 - 1)]
+    )
     rating_count = models.PositiveIntegerField("ratings", default=0, editable=False)
 
     class Meta:

@@ -1,4 +1,5 @@
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator
 from django.db import models
 
 from explanations.aspects.limits import MAX_ASPECT_WORDS
@@ -27,13 +28,17 @@ class Aspect(models.Model):
         max_length=3, choices=Link, help_text="It “is” suspenseful; it “has” wooden acting."
     )
     text = models.CharField(max_length=100)
-    rank = models.PositiveSmallIntegerField(default=1, help_text="1 is shown first in its sign.")
+    rank = models.PositiveSmallIntegerField(
+        default=1, validators=[MaxValueValidator(9999)], help_text="1 is shown first in its sign."
+    )
     status = models.CharField(max_length=9, choices=Status, default=Status.CANDIDATE)
     source = models.CharField(
         max_length=100, default="researcher", help_text="Who wrote it. Exports carry this label."
     )
     evidence = models.TextField(blank=True, help_text="The review sentence that supports it.")
-    support = models.PositiveIntegerField(default=0, help_text="How many reviewers agree.")
+    support = models.PositiveIntegerField(
+        default=0, validators=[MaxValueValidator(10**9)], help_text="How many reviewers agree."
+    )
     link_guessed = models.BooleanField(
         default=False, help_text="Nobody has confirmed “is” or “has” yet."
     )

@@ -12,7 +12,7 @@ from recommender.admin.pages import AdminWithPages
 from study.admin.definition import import_page
 from study.admin.fieldwork import site_address
 from study.launch.drafts import create_study
-from study.launch.slots import store_slots
+from study.launch.slots import follow_target
 from study.models import Claim, Event, Participant, Question, Study
 from study.recruitment.platforms import ending_problems, needs_id
 
@@ -121,10 +121,9 @@ class StudyAdmin(AdminWithPages):
         if not change:
             create_study(obj).members.add(request.user.pk)  # type: ignore[arg-type]
             return
-        # Only what was edited: the study may have been opened since this form was loaded.
         edited = [name for name in form.changed_data if name != "members"]
         if obj.status != Study.Status.DRAFT and edited:
-            store_slots(obj, obj.target)
+            follow_target(obj, request.user)
             target = f"target {form.initial['target']} to {obj.target}"
             detail = ", ".join(target if name == "target" else name for name in edited)
             Event.record(obj, Event.Kind.EDITED, request.user, detail=detail)

@@ -27,6 +27,8 @@ from study.models import Study
 # Tables shrink about 5 times. Small archives are let off, as they cannot take long.
 PACKING_RATIO = 200
 PACKING_FREE_BYTES = 100 * 10**6
+# The first release took any number that a researcher typed into these.
+TYPED_INTO = ("study", "question", "item", "aspect")
 
 
 def restore(path: Path, progress: Progress) -> dict[str, Any]:
@@ -48,6 +50,10 @@ def restore(path: Path, progress: Progress) -> dict[str, Any]:
                 progress("Restoring media and models", done, len(manifest["media"]))
                 with archive.open(f"media/{name}") as file:
                     default_storage.save(name, File(file))
+            for table, model in models.items():
+                if model._meta.model_name in TYPED_INTO:
+                    with archive.open(f"tables/{table}.jsonl") as file:
+                        rows.make_room(model, manifest["tables"][table]["columns"], file)
             with transaction.atomic():
                 for done, (table, model) in enumerate(models.items()):
                     progress("Restoring tables", done, len(models))

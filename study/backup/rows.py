@@ -14,7 +14,7 @@ from django.core.management.color import no_style
 from django.db import connection, connections
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
-from django.db.models import Model
+from django.db.models import IntegerField, Model
 
 from recommender.errors import SlantError
 from study.reading import READER
@@ -76,6 +76,27 @@ def replace(model: type[Model], names: list[str], lines: Iterable[bytes]) -> Non
             cursor.executemany(insert, batch)
         for statement in connection.ops.sequence_reset_sql(no_style(), [model]):
             cursor.execute(statement)
+
+
+def make_room(model: type[Model], names: list[str], lines: Iterable[bytes]) -> None:
+    """Widen the columns in which SQLite kept larger numbers than PostgreSQL would."""
+    quote = connection.ops.quote_name
+    ranges = {
+        names.index(field.attname): connection.ops.integer_field_range(field.get_internal_type())
+        for field in model._meta.concrete_fields
+        if isinstance(field, IntegerField)
+    }
+    narrow = {
+        names[at]
+        for row in map(json.loads, lines)
+        for at, (low, high) in ranges.items()
+        if row[at] is not None and not low <= row[at] <= high
+    }
+    with connection.cursor() as cursor:
+        for name in narrow:
+            cursor.execute(
+                f"ALTER TABLE {quote(model._meta.db_table)} ALTER {quote(name)} TYPE bigint"
+            )
 
 
 def _as_text(value: Any) -> str:

@@ -61,6 +61,7 @@ def _import(archive: ZipFile, slug: str) -> Study:
     given = {**document["settings"], **content["design"], **content["wording"]}
     fields = {n: given[n] for n in (*SETTINGS, *Study.DESIGN, *Study.WORDING) if n in given}
     study = Study(**fields | {"slug": slug or given["slug"], "title": content["title"]})
+    study.cap_numbers()
     if Study.objects.filter(slug=study.slug).exists():
         raise SlantError(
             f"There is a study named {study.slug!r} already. Give this one a new slug."

@@ -22,17 +22,32 @@ _CHANGES: dict[str, tuple[list[str], str]] = {
 
 def open_study(study: Study, user: Any = None, snapshot: Snapshot | None = None) -> None:
     """Freeze a draft, or give it another study's snapshot, and let people in."""
+    # Freezing and planning are too slow for a transaction, so the draft is compared afterwards.
+    before = _as_stored(study)
+    study.refresh_from_db()
+    if study.status != Study.Status.DRAFT:
+        raise SlantError(f"{study.slug} has been opened already.")
     snapshot = snapshot or freeze(study)
     if problems := blockers(Materials(snapshot.content)):
         raise SlantError(f"Cannot open {study.slug}. {' '.join(problems)}")
     store_slots(study, study.target)
     with transaction.atomic():
-        Snapshot.objects.bulk_create([snapshot], ignore_conflicts=True)
-        drafts = Study.objects.filter(pk=study.pk, status=Study.Status.DRAFT)
-        if not drafts.update(status=Study.Status.OPEN, snapshot=snapshot, opened_at=timezone.now()):
+        draft = Study.objects.filter(pk=study.pk, status=Study.Status.DRAFT)
+        if not draft.select_for_update(no_key=True).values_list("pk"):
             raise SlantError(f"{study.slug} has been opened already.")
+        if _as_stored(study) != before or study.slots.count() < study.target:
+            raise SlantError(
+                f"{study.slug} was changed while it was being opened, so it is still a draft. "
+                "Check it, then open it again."
+            )
+        Snapshot.objects.bulk_create([snapshot], ignore_conflicts=True)
+        draft.update(status=Study.Status.OPEN, snapshot=snapshot, opened_at=timezone.now())
         Event.record(study, Event.Kind.OPENED, user, detail=f"snapshot {snapshot}")
     study.refresh_from_db()
+
+
+def _as_stored(study: Study) -> list[Any]:
+    return [*Study.objects.filter(pk=study.pk).values(), *study.questions.values()]
 
 
 def open_or_discard(study: Study, user: Any = None, snapshot: Snapshot | None = None) -> None:

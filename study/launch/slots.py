@@ -3,13 +3,17 @@
 from dataclasses import asdict
 from typing import Any, cast
 
+from django.db import transaction
+
+from recommender.jobs.queue import enqueue
+from recommender.progress import Progress, silent
 from study.design.plans import Plan, PlannedTrial, plan_for
 from study.models import Event, Slot, Study
 
 BATCH = 360
 
 
-def store_slots(study: Study, count: int) -> None:
+def store_slots(study: Study, count: int, progress: Progress = silent) -> None:
     """Make sure that slots 0 to count - 1 have plans.
 
     A draft's plans follow its settings, which can still change. Once a study is open and slots
@@ -20,8 +24,27 @@ def store_slots(study: Study, count: int) -> None:
     stored = set(study.slots.values_list("number", flat=True))
     missing = [number for number in range(count) if number not in stored]
     for start in range(0, len(missing), BATCH):
+        progress("Planning slots", start, len(missing))
         slots = [_planned(study, number) for number in missing[start : start + BATCH]]
         Slot.objects.bulk_create(slots, ignore_conflicts=True)
+
+
+def follow_target(study: Study, user: Any) -> None:
+    """Plan the slots that an opened study's new target lacks, once this transaction has ended.
+
+    People take the lowest slots first, so a batch is enough until a job has planned the rest.
+    """
+    stored = study.slots.count()
+    if study.target > stored + BATCH:
+        title = f"Plan the slots of {study.slug}"
+        enqueue(plan_slots, title, user=user, arguments={"study": study.pk})
+    transaction.on_commit(lambda: store_slots(study, min(study.target, stored + BATCH)))
+
+
+def plan_slots(progress: Progress, study: int) -> str:
+    found = Study.objects.get(pk=study)
+    store_slots(found, found.target, progress)
+    return f"{found.slug} has plans for its {found.target} participants."
 
 
 def raise_target(study: Study, count: int) -> bool:

@@ -11,6 +11,15 @@ from recommender.algorithms.buckets import MIN_CANDIDATES
 from recommender.models import Catalog
 
 MAX_PARTICIPANTS = 100_000
+# The first release stored these without a limit, so a stored study may be beyond them.
+MOST = {
+    "items_to_rate": 1_000_000,
+    "failed_checks_limit": 100,
+    "speeding_seconds": 3600,
+    "straight_lining_run": 10_000,
+    "invitation_hours": 365 * 24,
+    "idle_minutes": 365 * 24 * 60,
+}
 
 
 def new_seed() -> int:
@@ -99,7 +108,10 @@ class Study(models.Model):
     items_to_rate = models.PositiveIntegerField(
         null=True,
         blank=True,
-        validators=[MinValueValidator(MIN_CANDIDATES + 1)],
+        validators=[
+            MinValueValidator(MIN_CANDIDATES + 1),
+            MaxValueValidator(MOST["items_to_rate"]),
+        ],
         help_text="Limits a full stage 1 to the most rated items. Empty asks about all.",
     )
     triples = models.CharField(
@@ -129,16 +141,18 @@ class Study(models.Model):
         null=True,
         blank=True,
         default=2,
-        validators=[MinValueValidator(2)],
+        validators=[MinValueValidator(2), MaxValueValidator(MOST["failed_checks_limit"])],
         help_text="Failing this many ends the study for that person. Empty only flags them.",
     )
     speeding_seconds = models.PositiveSmallIntegerField(
-        default=3, help_text="Flags a median time per choice below this."
+        default=3,
+        validators=[MaxValueValidator(MOST["speeding_seconds"])],
+        help_text="Flags a median time per choice below this.",
     )
     exclude_speeding = models.BooleanField(default=False)
     straight_lining_run = models.PositiveSmallIntegerField(
         default=40,
-        validators=[MinValueValidator(5)],
+        validators=[MinValueValidator(5), MaxValueValidator(MOST["straight_lining_run"])],
         help_text="Flags this many equal ratings in a row, or all choices in one place on screen.",
     )
     exclude_straight_lining = models.BooleanField("exclude straight-lining", default=False)
@@ -183,12 +197,12 @@ class Study(models.Model):
     first_sitting_url = models.URLField("return address", max_length=500, blank=True)
     invitation_hours = models.PositiveSmallIntegerField(
         default=72,
-        validators=[MinValueValidator(1)],
+        validators=[MinValueValidator(1), MaxValueValidator(MOST["invitation_hours"])],
         help_text="How long a slot is kept for someone invited to a second sitting.",
     )
-    idle_minutes = models.PositiveSmallIntegerField(
+    idle_minutes = models.PositiveIntegerField(
         default=30,
-        validators=[MinValueValidator(1)],
+        validators=[MinValueValidator(1), MaxValueValidator(MOST["idle_minutes"])],
         help_text="After this long without an answer, a person's slot goes to the next one.",
     )
 
@@ -223,6 +237,12 @@ class Study(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("enter", args=[self.slug])
 
+    def cap_numbers(self) -> None:
+        """Bring a copy of a stored study within today's limits."""
+        for name, most in MOST.items():
+            if isinstance(value := getattr(self, name), int):
+                setattr(self, name, min(value, most))
+
     def clean(self) -> None:
         if self.elicitation == self.Elicitation.QUICK and self.items_to_rate is not None:
             raise ValidationError(
@@ -240,7 +260,7 @@ class Question(models.Model):
         TEXT = "text", "Free text"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="questions")
-    position = models.PositiveSmallIntegerField(default=1)
+    position = models.PositiveSmallIntegerField(default=1, validators=[MaxValueValidator(9999)])
     key = models.SlugField(help_text="Names the question in exports.")
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CHOICE)
     text = models.CharField(max_length=500)
