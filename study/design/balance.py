@@ -4,9 +4,12 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Any
 
+from study.design.assignment import block_length
 from study.design.conditions import BUCKETS, CONDITIONS
 from study.design.plans import BLOCK, SCREEN_ORDERS, TRIALS, Plan
+from study.design.schema import Condition, Design
 
 _BIASED = [number for number, condition in CONDITIONS.items() if condition.biased]
 
@@ -32,17 +35,20 @@ class Balance:
     slots: int
     spreads: tuple[Spread, ...]
     cell_counts: dict[tuple[int, str], int]
+    """Of the paper's conditions. Empty for other designs."""
+    block: int = BLOCK
 
     @property
     def even(self) -> bool:
         return all(spread.even for spread in self.spreads)
 
     def as_text(self) -> str:
-        return "\n\n".join([self._spread_table(), self._cell_table(), self._verdict()])
+        cells = [self._cell_table()] if self.cell_counts else []
+        return "\n\n".join([self._spread_table(), *cells, self._verdict()])
 
     def _spread_table(self) -> str:
         title = f"Trials per cell over {self.slots} slot{'' if self.slots == 1 else 's'}"
-        width = max(len(spread.crossing) for spread in self.spreads)
+        width = max(len(title), *(len(spread.crossing) for spread in self.spreads))
         rows = [
             f"{s.crossing:<{width}}{s.cells:>7}{s.smallest:>10}{s.largest:>9}"
             + ("" if s.even else "  uneven")
@@ -61,9 +67,9 @@ class Balance:
     def _verdict(self) -> str:
         if self.even:
             return "The design is balanced."
-        advice = f"Balanced assignment evens out every row at multiples of {BLOCK} slots"
-        if self.slots % BLOCK:
-            return f"{advice}; the next is {self.slots + -self.slots % BLOCK}."
+        advice = f"Balanced assignment evens out every row at multiples of {self.block} slots"
+        if self.slots % self.block:
+            return f"{advice}; the next is {self.slots + -self.slots % self.block}."
         return f"{advice}; independent assignment leaves that to chance."
 
 
@@ -79,6 +85,54 @@ def cell_counts(plans: Iterable[Plan]) -> dict[tuple[int, str], int]:
 
 def summarize(plans: Sequence[Plan]) -> Balance:
     return Balance(len(plans), (*_within_slots(plans), *_across_slots(plans)), cell_counts(plans))
+
+
+def balance_of(design: Design, plans: Sequence[Plan]) -> Balance:
+    """For the plans of any design's first slots."""
+    if design.has_paper_conditions:
+        return summarize(plans)
+    met: Counter[tuple[Any, ...]] = Counter()
+    for plan in plans:
+        for trial in plan:
+            dealt = list(zip(trial.explainers, trial.doses, strict=True))
+            places = [trial.screen_order.index(bucket) for bucket in design.buckets]
+            pairs = [("position", trial.position), ("triple", trial.triple)]
+            pairs.append(("aspect order", trial.aspect_order))
+            met.update((trial.arm, trial.condition, *pair) for pair in pairs)
+            for at, (treatment, place) in enumerate(zip(dealt, places, strict=True)):
+                met[trial.arm, trial.condition, "treatment x bucket", treatment, at] += 1
+                met[trial.arm, trial.condition, "treatment x place", treatment, place] += 1
+                met[trial.arm, trial.condition, "bucket x place", at, place] += 1
+
+    counts: dict[str, list[int]] = {}
+    for arm in design.arms:
+        for condition in design.conditions_of(arm.name):
+            for (crossing, *cell), cards in _cells(design, condition).items():
+                count = met[arm.name, condition.number, crossing, *cell]
+                counts.setdefault(f"condition x {crossing}", []).append(count // cards)
+    if len(design.arms) > 1:
+        people = Counter(plan[0].arm for plan in plans)
+        counts = {"arm (slots)": [people[arm.name] for arm in design.arms]} | {
+            f"arm x {crossing}": cells for crossing, cells in counts.items()
+        }
+    spreads = (Spread(name, len(cells), min(cells), max(cells)) for name, cells in counts.items())
+    return Balance(len(plans), tuple(spreads), {}, block_length(design))
+
+
+def _cells(design: Design, condition: Condition) -> dict[tuple[Any, ...], int]:
+    """The cells that a condition should fill evenly, each with the cards that it takes a trial."""
+    cells: dict[tuple[Any, ...], int] = {}
+    for crossing in ("position", "triple"):
+        cells |= {(crossing, number + 1): 1 for number in range(design.trials)}
+    if any(treatment.explainer != "none" for treatment in condition.treatments):
+        cells |= {("aspect order", order): 1 for order in "PN"}
+    if design.cards > 1:
+        cards = range(design.cards)
+        cells |= {("bucket x place", at, place): 1 for at in cards for place in cards}
+    if len(alike := Counter(condition.treatments)) > 1:
+        for crossing in ("treatment x bucket", "treatment x place"):
+            cells |= {(crossing, each, at): alike[each] for each in alike for at in cards}
+    return cells
 
 
 def _within_slots(plans: Sequence[Plan]) -> tuple[Spread, ...]:

@@ -1,4 +1,4 @@
-"""Who meets which condition when: a slot's plan, as a pure function of the seed and the slot.
+"""What a plan is, and the planner of the paper's design. `assignment` plans any design.
 
 Researchers regenerate plans from a published seed, so no draw here may ever change.
 """
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import permutations
-from typing import Literal
+from typing import Literal, get_args
 
 from explanations.fluent.mixes import AspectOrder
 from recommender.seeding import draw, shuffled
@@ -33,33 +33,44 @@ class PlannedTrial:
     condition: int
     triple: int
     biased_bucket: str
-    """Empty where no card is biased."""
+    """Empty unless exactly one card is biased."""
     screen_order: str
     """The buckets from the first card to the last, like "BAC"."""
     aspect_order: AspectOrder
     """Empty where there is no explanation."""
+    arm: str = ""
+    explainers: tuple[str, ...] = ()
+    """By bucket, like `doses`. Left out, both are those of the paper's condition."""
+    doses: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        explainers, doses = self.explainers, self.doses
+        if not explainers:
+            condition = CONDITIONS[self.condition]
+            explainers = (condition.format,) * len(BUCKETS)
+            doses = tuple(condition.dose * (each == self.biased_bucket) for each in BUCKETS)
+        # JSON gives lists.
+        object.__setattr__(self, "explainers", tuple(explainers))
+        object.__setattr__(self, "doses", tuple(doses))
 
 
 Plan = tuple[PlannedTrial, ...]
 
 
 def plan_for(assignment: Assignment, seed: int, slot: int) -> Plan:
-    if assignment == "balanced":
-        return balanced_plan(seed, slot)
-    if assignment == "independent":
-        return independent_plan(seed, slot)
-    raise ValueError(f"Assignment is 'balanced' or 'independent', not {assignment!r}.")
+    check_assignment(assignment)
+    return balanced_plan(seed, slot) if assignment == "balanced" else independent_plan(seed, slot)
 
 
 def balanced_plan(seed: int, slot: int) -> Plan:
     """A plan that balances its neighbours' over each aligned 6, 12 and 36 slots."""
-    _check_slot(slot)
+    check_slot(slot)
     return _balanced_block(seed, slot // BLOCK)[slot % BLOCK]
 
 
 def independent_plan(seed: int, slot: int) -> Plan:
     """The paper's assignment: everything but the aspect order is drawn at random."""
-    _check_slot(slot)
+    check_slot(slot)
     return _random_plan(draw(seed, "independent plan", slot), parity=slot % 2)
 
 
@@ -70,7 +81,12 @@ def overflow_plan(seed: int, key: str) -> Plan:
     )
 
 
-def _check_slot(slot: int) -> None:
+def check_assignment(assignment: str) -> None:
+    if assignment not in get_args(Assignment):
+        raise ValueError(f"Assignment is 'balanced' or 'independent', not {assignment!r}.")
+
+
+def check_slot(slot: int) -> None:
     if slot < 0:
         raise ValueError(f"Slots count from 0, so there is no slot {slot}.")
 

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 from explanations.explainers import KINDS
 from recommender.errors import SlantError
 from recommender.spelling import unknown
-from study.design import coherence
+from study.design import coherence, hypotheses
 from study.design.coherence import Place
 from study.design.schema import Arm, ConditionEntry, Design, PlannedTest, Question, Step
 
@@ -69,7 +69,7 @@ def read_design(text: str) -> Design:
         faults = [_explained(each, data) for each in _causes(error)]
     else:
         design._text = text
-        if not (faults := coherence.faults(design)):
+        if not (faults := coherence.faults(design) or hypotheses.unidentified(design)):
             return design
     raise DesignError([Problem(_line(text, at), _spelt(at), why) for at, why in faults])
 

@@ -149,7 +149,7 @@ class Question(Entry):
 
 
 class PlannedTest(Entry):
-    outcome: str
+    outcome: Text
     terms: tuple[str, ...] = Field(min_length=1, max_length=31)
     smallest: float | None = Field(None, gt=0, allow_inf_nan=False, strict=True)
 
