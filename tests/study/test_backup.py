@@ -55,20 +55,6 @@ def test_a_live_study_survives_the_round_trip(study, admin_user, backup, run, se
     assert Walker(study).person.pk > walker.person.pk
 
 
-def test_a_backup_from_before_an_upgrade_is_brought_up_to_date(admin_user, backup, run):
-    latest = rows.applied_migrations()
-    run("migrate", "admin", "0002")
-    try:
-        path = backup()
-    finally:
-        run("migrate")
-    with ZipFile(path) as archive:
-        assert len(json.loads(archive.read("manifest.json"))["migrations"]) == len(latest) - 1
-    run("restore", path)
-    assert rows.applied_migrations() == latest
-    assert type(admin_user).objects.get() == admin_user
-
-
 def test_restore_refuses_and_changes_nothing(study, backup, run, tmp_path, monkeypatch):
     def refused(path, message):
         with pytest.raises(CommandError, match=message):

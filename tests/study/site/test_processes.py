@@ -9,7 +9,7 @@ import pytest
 from recommender.jobs.models import Job
 from study.models import Snapshot
 from tests.conftest import program
-from tests.study.site.conftest import eventually, free_port
+from tests.installation import eventually, free_port
 from tests.walker import Walker
 
 

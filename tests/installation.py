@@ -1,3 +1,5 @@
+"""Slant as real processes."""
+
 import os
 import socket
 import subprocess
@@ -10,10 +12,10 @@ import httpx
 import pytest
 from django.db import connection
 
-HERE = Path(__file__).parent
+ROOT = Path(__file__).parents[1]
 # CI names the command of a freshly installed wheel.
 INSTALLED = os.environ.get("SLANT_TEST_COMMAND")
-COMMAND = [INSTALLED] if INSTALLED else [sys.executable, str(HERE.parents[2] / "manage.py")]
+COMMAND = [INSTALLED] if INSTALLED else [sys.executable, str(ROOT / "manage.py")]
 
 
 def eventually(check, seconds=420):
@@ -36,7 +38,7 @@ class Installation:
         self.folder = folder
         self.log = folder / "log"
         self.processes = []
-        path = [str(HERE / "importable"), *([] if INSTALLED else [str(HERE.parents[2])])]
+        path = [str(ROOT / "tests/study/site/importable"), *([] if INSTALLED else [str(ROOT)])]
         self.env = os.environ | {
             "SLANT_DATA_DIR": str(folder / "data"),
             "DATABASE_URL": "",

@@ -1,0 +1,94 @@
+"""What users stored with the release opens whole. `make.py` says what the files hold."""
+
+import json
+import sqlite3
+from contextlib import closing
+from zipfile import ZipFile
+
+import httpx
+import pytest
+from django.contrib.auth.models import User
+from django.core.wsgi import get_wsgi_application
+
+from recommender.jobs import running
+from recommender.jobs.models import Job
+from study.launch.opening import open_study
+from study.models import Study
+from tests.explanations.erra.planted import needs_extra
+from tests.installation import eventually
+from tests.released.golden import FILES, assert_carries_on, assert_same_json, assert_same_rows
+from tests.released.visitor import Visitor
+
+
+@pytest.fixture
+def web(db):
+    transport = httpx.WSGITransport(get_wsgi_application())
+    return httpx.Client(transport=transport, base_url="http://localhost")
+
+
+@pytest.fixture
+def restored(db, run, settings, tmp_path):
+    settings.DATA_DIR, settings.MEDIA_ROOT = tmp_path, tmp_path / "media"
+    run("restore", FILES / "backup.zip")
+    settings.SECRET_KEY = (tmp_path / "secret-key").read_text()
+
+
+def test_a_data_folder_is_upgraded_by_starting_the_server(unpack, outcomes, slant):
+    needs_extra()
+    database = unpack("data") / "slant.sqlite3"
+    _, web = slant.serve("serve", "--workers", 1)
+    with closing(sqlite3.connect(database, timeout=60)) as jobs:
+        query = "SELECT function, error FROM recommender_job WHERE state != 'done'"
+        eventually(lambda: all(error for _, error in jobs.execute(query).fetchall()))
+        assert not jobs.execute(query).fetchall()
+    assert_carries_on(web, lambda *words: slant.run(*words).check_returncode(), outcomes)
+
+
+def test_a_backup_is_restored_and_carries_on(restored, outcomes, web, run):
+    needs_extra()
+    for job in Job.objects.filter(state="queued").order_by("pk"):
+        running.run(job.pk)
+    assert not Job.objects.exclude(state="done").values("function", "error")
+    assert_carries_on(web, run, outcomes)
+    for name in ("catalog", "aspects", "explanations"):
+        run(f"export_{name}", "small", "--output", today := outcomes / "today.csv")
+        assert_same_rows((outcomes / f"{name}.csv").read_text(), today.read_text(), name)
+
+
+def test_its_researcher_opens_the_restored_studies_and_their_sheets(
+    restored, outcomes, client, run, web
+):
+    client.force_login(User.objects.get(username="researcher"))
+    for study in Study.objects.all():
+        for page in ("change", "monitor", "pay", "cards", "recruit"):
+            url = f"/admin/study/study/{study.pk}/{page}/"
+            assert client.get(url, follow=True).status_code == 200, url
+    run("import_catalog", "small", "--items", outcomes / "catalog.csv")
+    run("import_aspects", "small", outcomes / "aspects.csv")
+    open_study(Study.objects.get(slug="draft"))
+    assert Visitor(web, "new", "/s/draft/?PROLIFIC_PID=new").until("end")
+
+
+def test_a_definition_makes_the_same_study(db, outcomes, run, web, tmp_path):
+    run("import_study", FILES / "definition.zip")
+    open_study(Study.objects.get(slug="pilot"))
+    Visitor(web, "pilot-0", "/s/pilot/?PROLIFIC_PID=pilot-0").until("end")
+    run("export_results", "pilot", "--output", today := tmp_path / "today")
+    run("assign_conditions", "pilot", "--participants=40", f"--output={today / 'plans.csv'}")
+    released = outcomes / "stored/pilot"
+    for table in ("aspects.csv", "explanations.csv", "items.csv"):
+        texts = ((folder / table).read_text("utf-8") for folder in (released, today))
+        assert_same_rows(*texts, table, ignoring=("poster", "training_ratings"))
+    plans = (outcomes / "plans-sittings.csv", today / "plans.csv")  # the two share a seed
+    assert_same_rows(*(each.read_text() for each in plans), "plans")
+    old, new = (json.loads((each / "study.json").read_bytes()) for each in (released, today))
+    assert new["frozen"]["wording"] == old["frozen"]["wording"]
+    assert new["frozen"]["questions"] == old["frozen"]["questions"]
+    with ZipFile(FILES / "definition.zip") as definition:
+        assert new["frozen"]["catalog"]["model_file"] in definition.namelist()
+
+
+def test_an_export_gives_the_same_analysis(outcomes, run):
+    trials = outcomes / "stored/closed/trials.csv"
+    today = json.loads(run("analyze_results", "--trials", trials, "--format", "json"))
+    assert_same_json(json.loads((outcomes / "analysis-of-trials.json").read_text()), today)
