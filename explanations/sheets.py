@@ -17,21 +17,34 @@ Sheet = tuple[list[str], Rows]
 
 ANSWER_COLUMNS = ["text", "text_2", "text_3", "text_4"]
 
-_ASPECT_COLUMNS = {
-    "item": "item__key",
-    **{name: name for name in ("sentiment", "text", "link", "rank", "status", "source")},
-    "title": "item__title",
-    "support": "support",
-    "evidence": "evidence",
-    # Tells the import which aspect a row was before its text was edited.
-    "exported_as": "text",
-}
+_EDITABLE = ("sentiment", "text", "link", "rank", "status", "source")
+_STATE = ("sentiment", "link", "rank", "status", "source")
 
 
 def aspects(catalog: Catalog) -> Sheet:
-    found = Aspect.objects.filter(item__catalog=catalog)
-    found = found.order_by("item__title", "item__key", "-sentiment", "rank", "id")
-    return list(_ASPECT_COLUMNS), found.values_list(*_ASPECT_COLUMNS.values())
+    """The last three columns tell an import which aspect a row is, and what was edited in it."""
+    found = Aspect.objects.filter(item__catalog=catalog).select_related("item")
+    columns = ["item", *_EDITABLE, "title", "support", "evidence"]
+    return [*columns, "exported_as", "aspect_id", "exported_state"], (
+        [
+            aspect.item.key,
+            *(getattr(aspect, name) for name in _EDITABLE),
+            *(aspect.item.title, aspect.support, aspect.evidence),
+            *(aspect.text, aspect.pk, _exported_state(aspect)),
+        ]
+        for aspect in found.order_by("item__title", "item__key", "-sentiment", "rank", "id")
+    )
+
+
+def _exported_state(aspect: Aspect) -> str:
+    # The count sets this export apart from any that was imported before it.
+    return "|".join([f"v{len(aspect.imported)}", *(str(getattr(aspect, n)) for n in _STATE)])
+
+
+def exported_cells(state: str) -> dict[str, Any]:
+    """What a row's `exported_state` says. Raises ValueError if it is not one."""
+    cells = dict(zip(_STATE, state.split("|", len(_STATE))[1:], strict=True))
+    return {**cells, "rank": int(cells["rank"])}
 
 
 def tasks(catalog: Catalog) -> Sheet:

@@ -1,5 +1,8 @@
 """Curating a catalog's aspects, an item at a time."""
 
+from collections.abc import Callable
+from typing import Any
+
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
@@ -11,6 +14,13 @@ from explanations.models import Review
 from recommender.admin.pages import page_of, render_page
 from recommender.models import Catalog
 
+_FILTERS: dict[str, tuple[str, Callable[[Any], bool]]] = {
+    "": ("All", lambda item: True),
+    "waiting": ("With candidates to decide on", lambda item: item.waiting),
+    "empty": ("Without candidates", lambda item: item.left and not item.waiting),
+    "done": ("Done", lambda item: not item.left),
+}
+
 
 @page_of(Catalog, "curation", "change")
 def curation(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
@@ -19,9 +29,15 @@ def curation(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
         return redirect(request.path)
     items = standings(catalog)
     left = [item for item in items if item.left]
+    chosen = request.GET.get("show", "")
+    _, fits = _FILTERS.get(chosen, _FILTERS[""])
     context = {
-        "items": sorted(items, key=lambda item: not item.left),
+        "items": sorted(filter(fits, items), key=lambda item: (not item.waiting, not item.left)),
+        "total": len(items),
         "left": left,
+        "first": next((item for item in left if item.waiting), None),
+        "filters": [(key, name, sum(map(test, items))) for key, (name, test) in _FILTERS.items()],
+        "chosen": chosen,
         "candidates": sum(item.candidates for item in left),
     }
     return render_page(request, catalog, "curation", "Curate aspects", context)
@@ -33,14 +49,18 @@ def curate(request: HttpRequest, catalog: Catalog, item_pk: int) -> HttpResponse
     place = next((at for at, item in enumerate(items) if item.pk == item_pk), None)
     if place is None:
         raise Http404
-    item, later = items[place], items[place + 1 :]
+    item = items[place]
+    earlier, later = (
+        [each for each in part if each.positive or each.negative or each.candidates]
+        for part in (items[:place], items[place + 1 :])
+    )
     form = Curation(item, request.POST if request.method == "POST" else None)
     if request.method == "POST" and form.save():
         if "stay" in request.POST:
             messages.success(request, "Saved.")
             return redirect(request.path)
         # Never back to the start, or items that cannot be filled would come round for ever.
-        if following := next((each for each in later if each.left), None):
+        if following := next((each for each in later if each.waiting), None):
             return redirect("admin:recommender_catalog_curate", catalog.pk, following.pk)
         messages.success(request, f"Saved {item}.")
         return redirect("admin:recommender_catalog_curation", catalog.pk)
@@ -48,7 +68,7 @@ def curate(request: HttpRequest, catalog: Catalog, item_pk: int) -> HttpResponse
         "item": item,
         "form": form,
         "reviews": Review.objects.of(item),
-        "previous": items[place - 1] if place else None,
+        "previous": earlier[-1] if earlier else None,
         "next": later[0] if later else None,
         "total": len(items),
         "left": sum(each.left for each in items),

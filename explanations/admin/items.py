@@ -6,6 +6,7 @@ from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 
+from explanations.admin.aspect_form import AspectForm, AspectRows
 from explanations.materials import ASPECTS_PER_SIGN, is_current
 from explanations.models import Aspect, FluentText
 from recommender.admin.editing import MergingAdmin
@@ -15,6 +16,10 @@ from recommender.models import Item
 
 class AspectInline(admin.TabularInline):
     model = Aspect
+    form = AspectForm
+    formset = AspectRows
+    fields = ["sentiment", "link", "text", "rank", "status"]
+    show_change_link = True
     extra = 0
 
 
@@ -62,6 +67,8 @@ class ItemAdmin(MergingAdmin):
 
 @admin.register(Aspect)
 class AspectAdmin(MergingAdmin):
+    form = AspectForm
+    readonly_fields = ["link_guessed"]
     list_display = ["text", "link", "item", "sentiment", "rank", "status", "source"]
     list_filter = ["item__catalog", "sentiment", "status", "source"]
     list_select_related = ["item"]

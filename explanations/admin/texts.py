@@ -40,7 +40,7 @@ class TextForm(forms.ModelForm):
 @admin.register(FluentText)
 class FluentTextAdmin(MergingAdmin):
     form = TextForm
-    list_display = ["item", "mix_key", "text", "writer", "needs_review"]
+    list_display = ["item", "mix_key", "text", "writer", "review"]
     list_filter = ["item__catalog", "needs_review", "writer"]
     list_select_related = ["item"]
     search_fields = ["text", "item__title"]
@@ -62,6 +62,10 @@ class FluentTextAdmin(MergingAdmin):
     @admin.action(description="Mark the selected texts as reviewed", permissions=["change"])
     def mark_reviewed(self, request: HttpRequest, texts: QuerySet[FluentText]) -> None:
         self.message_user(request, f"Marked {texts.update(needs_review=False)} as reviewed.")
+
+    @admin.display(ordering="needs_review")
+    def review(self, text: FluentText) -> str:
+        return "Needs review" if text.needs_review else ""
 
     @admin.display(description="mix")
     def mix_key(self, text: FluentText) -> str:

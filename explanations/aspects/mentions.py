@@ -9,6 +9,7 @@ from explanations.aspects.syntax import (
     clause,
     is_doubted,
     is_hedged,
+    is_in_title,
     join_compounds,
     modifies_next,
     targets,
@@ -54,7 +55,7 @@ def mentions(doc: Doc, noun: str = "film", title: str = "") -> Iterator[Mention]
     wholes = WHOLES | KINDS | STAND_INS | {noun, *titled[-1:]}
     for token in doc:
         opinion = OPINIONS.get(key(token.text))
-        if not opinion or token.lower_ in titled or is_hedged(token):
+        if not opinion or token.lower_ in titled or is_in_title(token) or is_hedged(token):
             continue
         for target, attributive in targets(token):
             meant: Opinion | None = opinion
@@ -84,7 +85,9 @@ def _expressions(doc: Doc) -> Iterator[Mention]:
         found = expression.pattern.search(lowered)
         span = found and doc.char_span(*found.span(), alignment_mode="expand")
         # In "no plot holes" and "no plot twist", the plot is not what is missing.
-        if found and span and not is_doubted(span[0]) and not modifies_next(span[-1]):
+        if not (found and span) or is_doubted(span[0]) or modifies_next(span[-1]):
+            continue
+        if not is_in_title(span[0]):
             link, text = found.expand(expression.phrase).split(" ", 1)
             if opinion := OPINIONS.get(key(text)):
                 yield _mention(opinion, text, "is", expression.topic, span[0])

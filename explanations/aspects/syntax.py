@@ -32,6 +32,25 @@ def join_compounds(doc: Doc) -> None:
             start = end
 
 
+def is_in_title(word: Token) -> bool:
+    """Whether it is part of a name, as in "a spoof like Scary Movie" or "like scary movie 3"."""
+    doc = word.doc
+    after = doc[word.i + 1 : word.i + 3]
+    if re.fullmatch(r"(?:movie|film) [2-9]", after.text.lower()):
+        return True
+    # A heading may give every word a capital, and then capitals tell nothing.
+    if not word.text[0].isupper() or word.is_upper or not _has_lower_case(doc):
+        return False
+    before = doc[word.i - 1] if word.i else None
+    if before is not None and (before.is_quote or (before.is_title and before.i > 0)):
+        return True
+    return len(after) > 0 and after[0].is_title and after[0].text != "I"
+
+
+def _has_lower_case(doc: Doc) -> bool:
+    return any(token.is_lower and token.pos_ not in ("DET", "ADP", "CCONJ") for token in doc)
+
+
 def targets(opinion: Token) -> Iterator[tuple[Token, bool]]:
     """What the word describes, and whether it stands before that.
 

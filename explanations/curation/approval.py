@@ -18,6 +18,7 @@ def standings(catalog: Catalog) -> list[Any]:
     """The items by title, with counts of their aspects and whether they are `left` to curate.
 
     An item is left until it has four approved aspects of each sign, none with a guessed link.
+    It is `waiting` if it also has something to decide on.
     """
     items = list(
         catalog.items.annotate(
@@ -31,6 +32,7 @@ def standings(catalog: Catalog) -> list[Any]:
     for item in items:
         item.short = min(item.positive, item.negative) < ASPECTS_PER_SIGN
         item.left = item.short or item.guessed > 0
+        item.waiting = item.left and item.candidates + item.guessed > 0
     return items
 
 

@@ -1,14 +1,15 @@
 """One item's aspects as a form, saved whole."""
 
 import hashlib
+import re
+from collections.abc import Iterable
 from typing import Any
-from uuid import uuid4
 
 from django import forms
 from django.db import transaction
 from django.http import QueryDict
 
-from explanations.curation.storing import MAX_CHARACTERS, fault_of, save_all, state, tidy
+from explanations.curation.storing import MAX_CHARACTERS, reword_all, save_all, state
 from explanations.models import Aspect
 from recommender.models import Item
 
@@ -20,14 +21,18 @@ _DECISIONS = [
     (Aspect.Status.CANDIDATE, "Undecided"),
     (Aspect.Status.REJECTED, "Rejected"),
 ]
+_POSTED_ROW = re.compile(r"((?:aspect|new)-\d+)-text")
 
 
 class AspectRow(forms.Form):
-    """An aspect, or a blank line for a new one."""
+    """An aspect, or a blank line for a new one.
+
+    Its fields are named for the aspect and not for its place, since a browser that goes back
+    fills them in by name.
+    """
 
     aspect: Aspect | None = None
 
-    id = forms.IntegerField(required=False, widget=forms.HiddenInput)
     sentiment = forms.ChoiceField(choices=Aspect.Sentiment.choices, widget=forms.HiddenInput)
     rank = forms.IntegerField(
         min_value=0, widget=forms.NumberInput({"aria-label": "Rank", "data-field": "rank"})
@@ -48,15 +53,9 @@ class AspectRow(forms.Form):
     )
 
     def clean_text(self) -> str:
-        text = tidy(self.cleaned_data["text"])
-        if not text and self.cleaned_data.get("id"):
+        if self.aspect and not self.cleaned_data["text"]:
             raise forms.ValidationError("Reject an aspect instead of emptying it.")
-        if text and (fault := fault_of(text)):
-            raise forms.ValidationError(fault)
-        return text
-
-
-_Rows = forms.formset_factory(AspectRow, extra=0)
+        return str(self.cleaned_data["text"])
 
 
 class Curation:
@@ -64,14 +63,17 @@ class Curation:
 
     def __init__(self, item: Item, data: QueryDict | None = None) -> None:
         self.item = item
-        self.aspects = {aspect.pk: aspect for aspect in item.aspects.all()}
-        shown = [[pk, *state(aspect)] for pk, aspect in self.aspects.items()]
-        self.version = hashlib.sha256(repr(shown).encode()).hexdigest()
+        self.aspects = {f"aspect-{aspect.pk}": aspect for aspect in item.aspects.all()}
+        self.version = _version(self.aspects.values())
+        self.is_bound = data is not None
         self.overtaken = data is not None and data.get("version") != self.version
-        self.rows = _Rows(initial=self._initial()) if data is None else _Rows(data)
-        by_id = {str(pk): aspect for pk, aspect in self.aspects.items()}
+        if data is None:
+            self.rows = self._shown()
+        else:
+            posted = filter(None, map(_POSTED_ROW.fullmatch, data))
+            self.rows = [AspectRow(data, prefix=name[1]) for name in posted]
         for row in self.rows:
-            row.aspect = by_id.get(str(row["id"].value()))
+            row.aspect = self.aspects.get(str(row.prefix))
 
     @property
     def sides(self) -> list[tuple[str, list[AspectRow]]]:
@@ -86,53 +88,49 @@ class Curation:
 
     def save(self) -> bool:
         """Whether it was saved. If not, the rows hold their errors."""
-        if not self.rows.is_valid() or self._has_twins() or self.overtaken:
+        if any([row.errors for row in self.rows]):  # noqa: C419 - every row is to show its own
             return False
-        changed = []
-        for _, rows in self.sides:
-            filled = [row for row in rows if row.cleaned_data.get("text")]
-            for rank, row in enumerate(filled, 1):
-                aspect = row.aspect or Aspect(item=self.item)
-                before = state(aspect)
-                self._fill(aspect, row.cleaned_data, rank)
-                if state(aspect) != before:
-                    changed.append(aspect)
+        before = {aspect.pk: state(aspect) for aspect in self.aspects.values()}
+        filled = [
+            (row, self._decided(row, rank))
+            for _, rows in self.sides
+            for rank, row in enumerate((row for row in rows if row.cleaned_data["text"]), 1)
+        ]
+        typed = [(aspect, row.cleaned_data["text"]) for row, aspect in filled]
+        faults = reword_all(typed, list(self.aspects.values()))
+        for place, fault in faults.items():
+            filled[place][0].add_error("text", fault)
         with transaction.atomic():
-            # Out of each other's way first, since two aspects may have traded texts.
-            for aspect in changed:
-                self.item.aspects.filter(pk=aspect.pk).update(text=uuid4().hex)
-            save_all(changed)
+            self.overtaken |= _version(self.item.aspects.select_for_update()) != self.version
+            if faults or self.overtaken:
+                return False
+            save_all(aspect for _, aspect in filled if state(aspect) != before.get(aspect.pk))
         return True
 
-    def _fill(self, aspect: Aspect, cells: dict[str, Any], rank: int) -> None:
+    def _decided(self, row: AspectRow, rank: int) -> Aspect:
+        aspect, cells = row.aspect or Aspect(item=self.item), row.cleaned_data
         if cells["status"] == Aspect.Status.APPROVED or cells["link"] != aspect.link:
             aspect.link_guessed = False
-        for name in ("sentiment", "status", "link", "text"):
+        for name in ("sentiment", "status", "link"):
             setattr(aspect, name, cells[name])
         aspect.rank = rank
+        return aspect
 
-    def _has_twins(self) -> bool:
-        posted = {row.aspect.pk for row in self.rows if row.aspect}
-        taken = {a.text.casefold() for pk, a in self.aspects.items() if pk not in posted}
-        found = False
-        for row in self.rows:
-            if text := row.cleaned_data.get("text", "").casefold():
-                if text in taken:
-                    row.add_error("text", "Another aspect has this text. Change one of the two.")
-                    found = True
-                taken.add(text)
-        return found
-
-    def _initial(self) -> list[dict[str, Any]]:
+    def _shown(self) -> list[AspectRow]:
         rows = []
-        for sign in Aspect.Sentiment.values:
-            side = [aspect for aspect in self.aspects.values() if aspect.sentiment == sign][
-                :MAX_ROWS
-            ]
-            known = [{"id": a.pk, "status": a.status, "link": a.link, "text": a.text} for a in side]
-            blank: dict[str, Any] = {"status": Aspect.Status.APPROVED, "link": Aspect.Link.HAS}
+        blank: dict[str, Any] = {"status": Aspect.Status.APPROVED, "link": Aspect.Link.HAS}
+        for number, sign in enumerate(Aspect.Sentiment.values):
+            side = [
+                (prefix, {"status": a.status, "link": a.link, "text": a.text})
+                for prefix, a in self.aspects.items()
+                if a.sentiment == sign
+            ][:MAX_ROWS]
             rows += [
-                {**row, "sentiment": sign, "rank": rank}
-                for rank, row in enumerate([*known, blank], 1)
+                AspectRow(prefix=prefix, initial={**cells, "sentiment": sign, "rank": rank})
+                for rank, (prefix, cells) in enumerate([*side, (f"new-{number}", blank)], 1)
             ]
         return rows
+
+
+def _version(aspects: Iterable[Aspect]) -> str:
+    return hashlib.sha256(repr([[a.pk, *state(a)] for a in aspects]).encode()).hexdigest()

@@ -1,53 +1,27 @@
-"""Aspects from a table: an edited export, a filled task sheet, or anyone's three columns."""
+"""Applying a table of aspects: only the cells that were edited, and none over later curation."""
 
+import hashlib
 import os
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from collections import defaultdict
+from copy import deepcopy
+from typing import Any, Literal
 
 from django.db import transaction
 
-from explanations.curation.storing import fault_of, save_all, state, tidy
+from explanations.curation.rows import FAULTS_SHOWN as FAULTS_SHOWN
+from explanations.curation.rows import MAX_RANK, MAX_SOURCE, Entry, read_entries, refusal
+from explanations.curation.rows import MAX_ROWS as MAX_ROWS
+from explanations.curation.storing import reword_all, save_all, state
 from explanations.fluent.links import guess_link
 from explanations.models import Aspect
-from explanations.sheets import ANSWER_COLUMNS
 from recommender.errors import SlantError
 from recommender.models import Catalog
-from recommender.sources.ids import KnownIds, require_scheme, scheme_of
-from recommender.sources.tables import Row, read_table
-from recommender.sources.tables.records import excerpt
 
 DEFAULT_SOURCE = "imported"
-MAX_ROWS = 200_000
-MAX_RANK = 9999
-MAX_SOURCE = Aspect._meta.get_field("source").max_length or 0
-FAULTS_SHOWN = 10
+_ADDED = "added"  # stands for the exported state of a row that someone added to an export
+_SHOWN = ("text", "sentiment", "link", "rank", "status", "source")
 
-_OPTIONAL = [*ANSWER_COLUMNS[1:], "link", "rank", "status", "source", "exported_as"]
-_ALIASES = {
-    "item": ["item_id", "movieId", "movie", "film"],
-    "sentiment": ["sign", "polarity"],
-    "text": ["aspect", "phrase", "text_1"],
-}
-_SENTIMENTS = {
-    **dict.fromkeys(["positive", "pos", "+", "liked"], "positive"),
-    **dict.fromkeys(["negative", "neg", "-", "disliked"], "negative"),
-}
-_LINKS = {"is": "is", "has": "has", "contains": "has"}
-_STATUSES = {s: s for s in Aspect.Status.values} | {"approve": "approved", "reject": "rejected"}
-_OWN_VERB = re.compile(r"(?:it )?(is|has|contains) (.+)", re.IGNORECASE)
-
-
-@dataclass
-class _Entry:
-    """One aspect in the file. `given` has the cells that were filled, but for the text."""
-
-    row: Row
-    text: str
-    given: dict[str, Any]
-    typed: str
+Resolution = Literal["refuse", "catalog", "sheet"]
 
 
 def import_aspects(
@@ -57,162 +31,244 @@ def import_aspects(
     source: str = DEFAULT_SOURCE,
     name: str = "",
     skip_unknown: bool = False,
+    conflicts: Resolution = "refuse",
 ) -> str:
     """Apply the whole file or none of it. Empty cells and absent rows leave things as they are."""
-    if not 0 < len(source) <= MAX_SOURCE:
-        raise SlantError(f"Name the source in 1 to {MAX_SOURCE} characters.")
-    entries, outside = _read(catalog, path, name or str(path), skip_unknown)
-    counts: Counter[str] = Counter()
-    with transaction.atomic():
-        stored = defaultdict(list)
-        for aspect in Aspect.objects.filter(item__catalog=catalog):
-            stored[aspect.item_id].append(aspect)
-        changed = []
-        for item_id, listed in entries.items():
-            before = {aspect.pk: state(aspect) for aspect in stored[item_id]}
-            for aspect in _merge(item_id, stored[item_id], listed, source):
-                if state(aspect) != before.get(aspect.pk):
-                    changed.append(aspect)
-                    counts["changed" if aspect.pk else "added"] += 1
-        save_all(changed)
-    notes = [f"Added {counts['added']} aspects and changed {counts['changed']}."]
-    if waiting := sum(aspect.status == Aspect.Status.CANDIDATE for aspect in changed):
-        notes.append(f"Of those, {waiting} are candidates, which nobody sees until approved.")
-    if outside:
-        notes.append(f"Skipped {outside:,} about items outside the catalog.")
-    return " ".join(notes)
+    return AspectImport(catalog, path, source, name, skip_unknown, conflicts).save()
 
 
-def _read(
-    catalog: Catalog, path: str | os.PathLike[str], name: str, skip_unknown: bool
-) -> tuple[dict[int, list[_Entry]], int]:
-    """The entries by item, and how many were skipped."""
-    items = dict(catalog.items.values_list("key", "pk"))
-    known, entries, faults, outside = KnownIds(items), defaultdict(list), [], 0
-    table = read_table(path, ["item", "sentiment", "text"], _OPTIONAL, _ALIASES, name)
-    require_scheme(name, scheme_of(table), catalog.id_scheme)
-    for count, row in enumerate(table, 1):
-        if count > MAX_ROWS:
-            raise SlantError(f"{name} has over {MAX_ROWS:,} rows. Import it in parts.")
-        try:
-            for entry in _entries(row):
-                key = row["item"] if row["item"] in items else known.find(row.identifier("item"))
-                if key:
-                    entries[items[key]].append(entry)
-                elif skip_unknown:
-                    outside += 1
-                else:
-                    # Someone wrote it, perhaps for pay, so a mistyped id must not lose it unseen.
-                    raise row.error(
-                        f"{catalog} has no item {excerpt(row['item'])}. Correct it, or skip other "
-                        "items (--skip-unknown)."
-                    )
-        except SlantError as fault:
-            faults.append(str(fault))
-            if len(faults) == FAULTS_SHOWN:
-                faults.append("Later rows were not read.")
-                break
-    if faults:
-        raise SlantError("\n".join([*faults, "Nothing was imported."]))
-    if not entries:
-        empty = SlantError(f"{name} has no aspects. Fill in its text column.")
-        raise known.none_found(name) if outside else empty
-    return entries, outside
+class AspectImport:
+    """What a table would change, to be read before it is saved.
 
+    A conflict is a cell that was edited both in the sheet and, since the export, in the catalog.
+    """
 
-def _entries(row: Row) -> Iterator[_Entry]:
-    texts = [tidy(row[column]) for column in ANSWER_COLUMNS if row[column]]
-    if not texts:
-        if any(row[column] for column in _OPTIONAL):
-            raise row.error("text is empty. To drop an aspect, set its status to rejected.")
-        return  # a task that nobody did
-    given: dict[str, Any] = {"sentiment": row.choice("sentiment", _SENTIMENTS)}
-    for column, values in (("link", _LINKS), ("status", _STATUSES)):
-        if row[column]:
-            given[column] = row.choice(column, values)
-    if row["rank"]:
-        given["rank"] = row.integer("rank")
-        if not 0 <= given["rank"] <= MAX_RANK:
-            raise row.error(f"rank is {given['rank']}, but must be from 0 to {MAX_RANK}.")
-    if row["source"]:
-        given["source"] = row["source"]
-        if len(row["source"]) > MAX_SOURCE or not row["source"].isprintable():
-            raise row.error(f"source must be one line of at most {MAX_SOURCE} characters.")
-    for typed in texts:
-        text, own = typed, {}
-        if "link" not in given:
-            # People who complete a sentence write its verb and its full stop too.
-            text = typed.removesuffix(".")
-            if verb := _OWN_VERB.fullmatch(text):
-                text, own = verb[2], {"link": _LINKS[verb[1].lower()]}
-        if fault := fault_of(text):
-            raise row.error(fault)
-        yield _Entry(row, text, given | own, typed)
-
-
-def _merge(item_id: int, stored: list[Aspect], entries: list[_Entry], source: str) -> list[Aspect]:
-    """All of an item's aspects, with the file's entries applied."""
-    known = {a.text.casefold(): a for a in stored} | {a.text: a for a in stored}
-    listed = {text.casefold() for entry in entries for text in (entry.text, entry.typed)}
-    unlisted = {a.text: a for a in stored if a.text.casefold() not in listed}
-    last_rank = {aspect.sentiment: aspect.rank for aspect in stored}
-    ranks_before = {aspect.pk: aspect.rank for aspect in stored}
-    added = []
-    first: dict[int, _Entry] = {}
-    for entry in entries:
-        spellings = (entry.typed, entry.text, entry.text.casefold())
-        aspect = next((known[text] for text in spellings if text in known), None)
-        aspect = aspect or unlisted.pop(entry.row["exported_as"], None)
-        if aspect is None:
-            sign = entry.given["sentiment"]
-            last_rank[sign] = min(last_rank.get(sign, 0) + 1, MAX_RANK)
-            aspect = Aspect(
-                item_id=item_id,
-                sentiment=sign,
-                text=entry.text,
-                link=guess_link(entry.text),
-                link_guessed="link" not in entry.given,
-                rank=last_rank[sign],
-                source=source,
-            )
-            added.append(aspect)
-        known[entry.text.casefold()] = aspect
-        _check_agreement(first.setdefault(id(aspect), entry), entry)
-        _apply(entry, aspect)
-    aspects = stored + added
-    rows = {key: entry.row.number for key, entry in first.items() if "rank" in entry.given}
-    for sign in {aspect.sentiment for aspect in stored}:
-        side = [aspect for aspect in aspects if aspect.sentiment == sign]
-        if any(id(a) in rows and a.rank != ranks_before.get(a.pk) for a in side):
-            _break_ties(side, rows)
-    return aspects
-
-
-def _check_agreement(first: _Entry, entry: _Entry) -> None:
-    """Several workers may name one aspect, but not with different verdicts."""
-    for column in ("sentiment", "status"):
-        values = {each.given[column] for each in (first, entry) if column in each.given}
-        if len(values) > 1:
-            raise entry.row.error(
-                f"“{entry.text}” is {entry.given[column]} here, but {first.given[column]} in row "
-                f"{first.row.number}. Remove one of them."
-            )
-
-
-def _apply(entry: _Entry, aspect: Aspect) -> None:
-    given = dict(entry.given)
-    if aspect.sentiment != given["sentiment"] and "status" not in given:
-        raise entry.row.error(
-            f"“{entry.text}” is {given['sentiment']} here, but {aspect.sentiment} in the catalog. "
-            "Remove it, or give its status too in order to change its sign."
+    def __init__(
+        self,
+        catalog: Catalog,
+        path: str | os.PathLike[str],
+        source: str = DEFAULT_SOURCE,
+        name: str = "",
+        skip_unknown: bool = False,
+        conflicts: Resolution = "refuse",
+    ) -> None:
+        if not 0 < len(source) <= MAX_SOURCE:
+            raise SlantError(f"Name the source in 1 to {MAX_SOURCE} characters.")
+        entries, self._outside = read_entries(catalog, path, name or str(path), skip_unknown)
+        self._source, self._resolution = source, conflicts
+        self._aspects = Aspect.objects.filter(item__catalog=catalog)
+        found = list(self._aspects.all())
+        self._before = {aspect.pk: deepcopy(aspect) for aspect in found}
+        # Another catalog's export says nothing of what happened in this one.
+        self._own = any(
+            (aspect := self._before.get(entry.aspect_id))
+            and aspect.item_id == item_id
+            and _was(aspect, entry)
+            for item_id, listed in entries.items()
+            for entry in listed
         )
-    if entry.row["exported_as"] not in ("", entry.typed):
-        aspect.text = entry.text
-    if "link" in given:
-        approves = given.get("status") == Aspect.Status.APPROVED != aspect.status
-        aspect.link_guessed &= given["link"] == aspect.link and not approves
-    for name, value in given.items():
-        setattr(aspect, name, value)
+        stored = defaultdict(list)
+        for aspect in found:
+            stored[aspect.item_id].append(aspect)
+        self.conflicts: list[str] = []
+        self._faults: list[str] = []
+        self._behind = 0
+        merged = [a for pk, listed in entries.items() for a in self._merge(pk, stored[pk], listed)]
+        if self._faults:
+            raise refusal(self._faults)
+        self._touched = [a for a in merged if _record(a) != _record(self._before.get(a.pk))]
+        self._changed = [a for a in merged if not a.pk or state(a) != state(self._before[a.pk])]
+        titles = {item.pk: str(item) for item in catalog.items.all()}
+        self.changes = [
+            (titles[a.item_id], _in_words(self._before.get(a.pk), a)) for a in self._changed
+        ]
+
+    @property
+    def digest(self) -> str:
+        """Differs once the import would do something else than was shown."""
+        return hashlib.sha256(repr((self.changes, self.conflicts)).encode()).hexdigest()
+
+    @property
+    def notes(self) -> list[str]:
+        notes = []
+        if waiting := sum(aspect.status == Aspect.Status.CANDIDATE for aspect in self._changed):
+            notes.append(f"Of those, {waiting} are candidates, which nobody sees until approved.")
+        if self._behind:
+            notes.append(
+                f"{self._behind:,} rows have unedited cells that the catalog has changed since the "
+                "export. The catalog's stay; to undo those, edit a new export."
+            )
+        if self._outside:
+            notes.append(f"Skipped {self._outside:,} about items outside the catalog.")
+        return notes
+
+    def save(self) -> str:
+        if self.conflicts and self._resolution == "refuse":
+            raise refusal(self.conflicts, "Say which stays: --conflicts catalog, or sheet.")
+        with transaction.atomic():
+            now = {aspect.pk: _record(aspect) for aspect in self._aspects.select_for_update()}
+            if now != {pk: _record(aspect) for pk, aspect in self._before.items()}:
+                raise refusal(["Someone changed the aspects just now."], "Import it again.")
+            added = sum(not aspect.pk for aspect in self._changed)
+            save_all(self._touched)
+        summary = f"Added {added} aspects and changed {len(self._changed) - added}."
+        return " ".join([summary, *self.notes])
+
+    def _merge(self, item_id: int, stored: list[Aspect], entries: list[Entry]) -> list[Aspect]:
+        """All of an item's aspects, with the file's entries applied."""
+        aspects, reworded = list(stored), []
+        exported = self._exported_aspects(stored, entries)
+        first: dict[int, Entry] = {}
+        # Exported rows first, since another row may take over a text that one of them gives up.
+        for entry in entries:
+            if aspect := exported.get(id(entry)):
+                first[id(aspect)] = entry
+                if typed := self._apply(entry, aspect, entry.exported).get("text"):
+                    reworded.append((entry, (aspect, typed)))
+        for place, fault in reword_all([pair for _, pair in reworded], stored).items():
+            self._faults.append(str(reworded[place][0].row.error(fault)))
+        for entry in entries:
+            if id(entry) in exported:
+                continue
+            aspect = _named(aspects, entry, self._own)
+            if aspect is None:
+                if stored and self._stays_deleted(entry):
+                    continue
+                aspects.append(aspect := self._new(item_id, entry, aspects))
+            self._check_agreement(first.setdefault(id(aspect), entry), entry)
+            self._apply(entry, aspect, {})
+        rows = {key: entry.row.number for key, entry in first.items() if "rank" in entry.cells}
+        for sign in {aspect.sentiment for aspect in stored}:
+            side = [aspect for aspect in aspects if aspect.sentiment == sign]
+            if any(id(a) in rows and (not a.pk or a.rank != self._before[a.pk].rank) for a in side):
+                _break_ties(side, rows)
+        return aspects
+
+    def _exported_aspects(self, stored: list[Aspect], entries: list[Entry]) -> dict[int, Aspect]:
+        """The aspect that each entry was exported from. Of copies of a row, one is the original."""
+        found, free = {}, list(stored)
+        for entry in sorted(entries, key=lambda each: _closeness(each, stored)):
+            fitting = [aspect for aspect in free if _was(aspect, entry)]
+            if self._own and entry.aspect_id:
+                fitting = [aspect for aspect in fitting if aspect.pk == entry.aspect_id]
+            if fitting:
+                found[id(entry)] = min(fitting, key=lambda a: a.text != entry.exported["text"])
+                free.remove(found[id(entry)])
+        return found
+
+    def _stays_deleted(self, entry: Entry) -> bool:
+        """Whether the row's aspect has gone since the export, and should not come back."""
+        if not (self._own and entry.aspect_id and entry.exported):
+            return False
+        if entry.aspect_id in self._before:  # a copy of another row
+            return False
+        if entry.cells.items() <= entry.exported.items():
+            self._behind += 1
+            return True
+        message = f"“{entry.exported['text']}” was edited here, but deleted in the catalog."
+        self.conflicts.append(str(entry.row.error(message)))
+        return self._resolution != "sheet"
+
+    def _new(self, item_id: int, entry: Entry, aspects: list[Aspect]) -> Aspect:
+        sign = entry.cells["sentiment"]
+        last = max((aspect.rank for aspect in aspects if aspect.sentiment == sign), default=0)
+        was = entry.exported.get("text", entry.phrase)
+        return Aspect(
+            item_id=item_id,
+            sentiment=sign,
+            text=entry.phrase,
+            link=guess_link(entry.phrase),
+            link_guessed="link" not in entry.cells,
+            rank=min(last + 1, MAX_RANK),
+            source=self._source,
+            former_texts=[] if was == entry.phrase else [was],
+        )
+
+    def _apply(self, entry: Entry, aspect: Aspect, exported: dict[str, Any]) -> dict[str, Any]:
+        """Set what the row edits, but for the text. Returns those edits."""
+        edits = self._edits(entry, aspect, exported)
+        if edits.get("sentiment", aspect.sentiment) != aspect.sentiment and (
+            "status" not in entry.cells
+        ):
+            fault = entry.row.error(
+                f"“{entry.phrase}” is {edits['sentiment']} here, but {aspect.sentiment} in the "
+                "catalog. Remove it, or give its status too in order to change its sign."
+            )
+            self._faults.append(str(fault))
+        if "link" in entry.cells:
+            approves = edits.get("status") == Aspect.Status.APPROVED != aspect.status
+            aspect.link_guessed &= edits.get("link", aspect.link) == aspect.link and not approves
+        for name in edits.keys() - {"text"}:
+            setattr(aspect, name, edits[name])
+        return edits
+
+    def _edits(self, entry: Entry, aspect: Aspect, exported: dict[str, Any]) -> dict[str, Any]:
+        """The cells that differ both from the export and from the row's last import."""
+        if self._own:
+            origin = f"{exported['text']}|{entry.row['exported_state']}" if exported else _ADDED
+        elif exported:
+            origin, exported = exported["text"], {"text": exported["text"]}
+        else:
+            return entry.cells
+        last, edits, behind = aspect.imported.get(origin, {}), {}, False
+        for name, cell in entry.cells.items():
+            now = getattr(aspect, name)
+            if cell == exported.get(name) or cell == last.get(name):
+                behind |= name != "rank" and cell == exported.get(name) != now
+            elif name == "rank" or name not in exported or _is_clear(name, entry, aspect, last):
+                edits[name] = cell
+            else:
+                message = (
+                    f"{name} of “{exported['text']}” is “{cell}” here, but became “{now}” in the "
+                    "catalog after the export."
+                )
+                self.conflicts.append(str(entry.row.error(message)))
+                if self._resolution == "sheet":
+                    edits[name] = cell
+        self._behind += behind
+        # Without its exported state a cell counts every time, as in any other table.
+        if kept := {name: cell for name, cell in edits.items() if self._own or name == "text"}:
+            phrase = {"phrase": entry.phrase} if "text" in kept else {}
+            aspect.imported = aspect.imported | {origin: last | kept | phrase}
+        return edits
+
+    def _check_agreement(self, first: Entry, entry: Entry) -> None:
+        """Several workers may name one aspect, but not with different verdicts."""
+        for column in ("sentiment", "status"):
+            if len({each.cells[column] for each in (first, entry) if column in each.cells}) > 1:
+                fault = entry.row.error(
+                    f"“{entry.phrase}” is {entry.cells[column]} here, but {first.cells[column]} "
+                    f"in row {first.row.number}. Remove one of them."
+                )
+                self._faults.append(str(fault))
+
+
+def _was(aspect: Aspect, entry: Entry) -> bool:
+    return entry.exported.get("text") in (aspect.text, *aspect.former_texts)
+
+
+def _closeness(entry: Entry, stored: list[Aspect]) -> tuple[bool, bool]:
+    """Lower for a row whose text is unedited, and then for one that an import took before."""
+    was = entry.exported.get("text")
+    taken = any(aspect.text == entry.phrase and _was(aspect, entry) for aspect in stored)
+    return entry.cells["text"] != was, not taken
+
+
+def _is_clear(name: str, entry: Entry, aspect: Aspect, last: dict[str, Any]) -> bool:
+    """Whether the field is as exported, as this row last left it, or as the row wants it."""
+    if name == "text":
+        return aspect.text in (entry.exported[name], last.get("phrase"), entry.phrase)
+    return getattr(aspect, name) in (entry.exported[name], last.get(name), entry.cells[name])
+
+
+def _named(aspects: list[Aspect], entry: Entry, in_export: bool) -> Aspect | None:
+    """The aspect that has the row's text, or that the row added before it was reworded."""
+    typed = entry.cells["text"]
+    fitting = [a for a in aspects if a.text in (typed, entry.phrase)]
+    fitting += [a for a in aspects if a.text.casefold() == entry.phrase.casefold()]
+    if in_export:
+        fitting += [a for a in aspects if a.imported.get(_ADDED, {}).get("text") == typed]
+    return fitting[0] if fitting else None
 
 
 def _break_ties(side: list[Aspect], rows: dict[int, int]) -> None:
@@ -221,3 +277,15 @@ def _break_ties(side: list[Aspect], rows: dict[int, int]) -> None:
         side.sort(key=lambda aspect: (aspect.rank, -rows.get(id(aspect), 0)))
         for rank, aspect in enumerate(side, 1):
             aspect.rank = min(rank, MAX_RANK)
+
+
+def _record(aspect: Aspect | None) -> list[object] | None:
+    return [*state(aspect), aspect.imported] if aspect else None
+
+
+def _in_words(before: Aspect | None, aspect: Aspect) -> str:
+    if before is None:
+        return f"new: “{aspect}”, {aspect.sentiment}, {aspect.status}"
+    pairs = ((name, getattr(before, name), getattr(aspect, name)) for name in _SHOWN)
+    edits = ", ".join(f"{name} {old} → {new}" for name, old, new in pairs if old != new)
+    return f"“{before.text}”: {edits or 'verb confirmed'}"

@@ -1,3 +1,4 @@
+from difflib import SequenceMatcher
 from typing import Any
 
 from django import forms
@@ -8,6 +9,9 @@ from recommender.errors import SlantError
 from recommender.models import Item
 from recommender.posters import store_poster
 from recommender.sources.images import poster_jpeg
+
+# The share of words from which an edited synopsis is a correction, and still its source's.
+_CORRECTED = 0.9
 
 
 class ItemForm(forms.ModelForm):
@@ -39,6 +43,15 @@ class ItemForm(forms.ModelForm):
             return poster_jpeg(upload, upload.name) if upload else None
         except SlantError as error:
             raise forms.ValidationError(str(error)) from error
+
+    def clean_synopsis_source(self) -> str:
+        source, synopsis = self.cleaned_data["synopsis_source"], self.cleaned_data.get("synopsis")
+        if synopsis is None or source != self.instance.synopsis_source:
+            return str(source)
+        words = SequenceMatcher(None, self.instance.synopsis.split(), synopsis.split())
+        if words.ratio() >= _CORRECTED:
+            return str(source)
+        return "researcher" if synopsis else ""
 
     def save(self, commit: bool = True) -> Item:
         if jpeg := self.cleaned_data["new_poster"]:

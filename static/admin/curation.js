@@ -1,13 +1,12 @@
 // Keys for the curation form, which also works without them. Nothing is stored until it is saved.
 const form = document.getElementById("curation");
 const needed = Number(form.dataset.needed);
-const total = form.elements["form-TOTAL_FORMS"];
 const sections = [...form.querySelectorAll("section")];
 let changed = "changed" in form.dataset;
 
 const field = (row, name) => row.querySelector(`[data-field=${name}]`);
 const rowsOf = (parent) => [...parent.querySelectorAll("ol > li")];
-const isBlank = (row) => !field(row, "text").value.trim() && !row.querySelector("[name$=-id]").value;
+const isBlank = (row) => !field(row, "text").value.trim() && !("stored" in row.dataset);
 const filled = (parent) => rowsOf(parent).filter((row) => !isBlank(row));
 const having = (section, status) => filled(section).filter((row) => field(row, "status").value === status);
 
@@ -26,12 +25,14 @@ function refresh() {
 
 function addBlank(section) {
   const row = rowsOf(section).at(-1).cloneNode(true);
+  let number = 0;
+  while (form.elements[`new-${number}-text`]) number += 1;
   for (const control of row.querySelectorAll("[name]")) {
-    control.name = control.name.replace(/\d+/, total.value);
+    control.name = control.name.replace(/^\w+-\d+/, `new-${number}`);
     control.removeAttribute("id");
   }
-  total.value = Number(total.value) + 1;
-  row.querySelector("[name$=-id]").value = field(row, "text").value = "";
+  delete row.dataset.stored;
+  field(row, "text").value = "";
   row.querySelector(".curation-evidence").replaceChildren();
   field(row, "status").value = "approved";
   section.querySelector("ol").append(row);
@@ -103,8 +104,8 @@ form.addEventListener("change", ({ target }) => {
   const row = target.closest("li");
   if (target.dataset.field === "text") {
     // Typing "is witty" sets the verb too.
-    const [, verb, rest] = target.value.match(/^\s*(is|has)\s+(.+)/) ?? [];
-    if (verb) [field(row, "link").value, target.value] = [verb, rest];
+    const [, verb, rest] = target.value.match(/^\s*(is|has)\s+(.+)/i) ?? [];
+    if (verb) [field(row, "link").value, target.value] = [verb.toLowerCase(), rest];
   } else if (target.dataset.field === "rank") {
     const others = rowsOf(row.parentElement).filter((each) => each !== row);
     row.parentElement.insertBefore(row, others[Math.max(target.value - 1, 0)] ?? null);
@@ -121,6 +122,8 @@ form.querySelector("[data-key=t]").addEventListener("click", () => {
 });
 
 form.addEventListener("submit", () => { changed = false; });
+// A page that the browser kept for its Back button shows the aspects as they were before the save.
+addEventListener("pageshow", ({ persisted }) => { if (persisted && !changed) location.reload(); });
 addEventListener("beforeunload", (event) => { if (changed) event.preventDefault(); });
 
 for (const element of form.querySelectorAll("[hidden]")) element.hidden = false;

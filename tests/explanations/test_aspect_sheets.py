@@ -5,6 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
 from explanations.curation.importing import import_aspects
+from explanations.curation.storing import reword
 from explanations.models import Aspect, Review, ReviewSample
 from recommender.errors import SlantError
 from recommender.models import Catalog, Item
@@ -154,9 +155,109 @@ def test_the_admin_downloads_and_uploads(catalog, admin_client):
 
     def upload(content):
         data = {"file": SimpleUploadedFile("mine.csv", content), "source": "me"}
-        return admin_client.post(page, data, follow=True).text
+        return admin_client.post(page, data, follow=True)
 
-    assert "mine.csv" in upload(downloaded.replace(b",is,", b",was,"))
-    landing = upload(downloaded.replace(b"\n1,positive,witty", b"\n1,positive,droll"))
+    assert "mine.csv" in upload(downloaded.replace(b",is,", b",was,")).text
+    shown = upload(downloaded.replace(b"\n1,positive,witty", b"\n1,positive,droll"))
+    assert "text witty → droll" in shown.text and side("1")[0] == "witty"
+    address, digest = shown.request["PATH_INFO"], shown.context["planned"].digest
+    assert "Not imported" in admin_client.post(address, {"digest": "of another state"}).text
+    landing = admin_client.post(address, {"digest": digest}, follow=True).text
     assert "Added 0 aspects and changed 1." in landing
     assert "7 fluent texts are missing" in landing
+
+
+def test_the_admins_workbook_imports_as_it_is(catalog, admin_client, run, tmp_path):
+    page = f"/admin/recommender/catalog/{catalog.pk}/spreadsheets/aspects/?format=xlsx"
+    (tmp_path / "a.xlsx").write_bytes(content := admin_client.get(page).content)
+    assert content.startswith(b"PK")
+    assert run("import_aspects", "small", tmp_path / "a.xlsx", "--dry-run") == "No changes.\n"
+
+
+@pytest.fixture
+def export(run, sheet):
+    """Film 1's rows, and a function that imports them."""
+
+    def export(without=()):
+        run("export_aspects", "small", "--output", sheet)
+        rows = [row for row in read_csv(sheet) if row["item"] == "1"]
+        rows = [{name: row[name] for name in row if name not in without} for row in rows]
+
+        def bring(*options):
+            rewrite(sheet, rows)
+            return run("import_aspects", "small", sheet, *options)
+
+        return rows, bring
+
+    return export
+
+
+def curate(was, text=None, **fields):
+    aspect = Aspect.objects.get(item__key="1", text=was)
+    reword(aspect, text or was, [])
+    vars(aspect).update(fields)
+    aspect.save()
+
+
+@pytest.mark.parametrize("without", [(), ("aspect_id", "exported_state")], ids=["now", "format 1"])
+def test_a_corrected_cell_corrects_its_aspect(export, without):
+    rows, bring = export(without)
+    for typed in ("darkly funy", "Is darkly funnny.", "darkly funny", "darkly funny"):
+        rows[0]["text"] = typed
+        bring()
+    assert side("1") == ["darkly funny", "a warm heart", "well paced", "vivid sets"]
+
+
+def test_unedited_cells_leave_later_curation_alone(export):
+    rows, bring = export()
+    curate("witty", "droll", status="rejected", rank=7)
+    curate("a warm heart", link="is")
+    Aspect.objects.filter(item__key="1", text="vivid sets").delete()
+    rows[1]["text"] = "big-hearted"
+    rows[2]["status"] = "rejected"
+    rows.append(dict.fromkeys(rows[0], "") | {"item": "1", "sentiment": "+", "text": "taut"})
+    bring()
+    curate("well paced", status="approved")
+    curate("taut", "tense")
+    bring()
+    assert side("1", "positive", "link", "text", "status") == [
+        ("is", "big-hearted", "approved"),
+        ("is", "well paced", "approved"),
+        ("is", "droll", "rejected"),
+        ("is", "tense", "candidate"),
+    ]
+    rows, bring = export()
+    rows[1]["status"] = "rejected"
+    bring()
+    assert side("1", "positive", "status")[1] == ("rejected",)
+
+
+@pytest.mark.parametrize(("stays", "text"), [("catalog", "droll"), ("sheet", "wry")])
+def test_a_cell_edited_on_both_sides_is_named_and_waits_for_a_decision(export, stays, text):
+    rows, bring = export()
+    curate("witty", "droll")
+    rows[0]["text"], rows[1]["text"] = "wry", "soul"
+    assert "text a warm heart → soul" in bring("--dry-run")
+    with pytest.raises(CommandError, match=r"row 2: text of “witty” is “wry” here.*“droll”"):
+        bring()
+    assert side("1")[:2] == ["droll", "a warm heart"]
+    bring("--conflicts", stays)
+    assert side("1")[:2] == [text, "soul"]
+
+
+def test_texts_may_be_traded_but_not_doubled(export):
+    rows, bring = export()
+    rows[0]["text"] = "Well paced"
+    with pytest.raises(CommandError, match="row 2: Another aspect has the text “well paced”"):
+        bring()
+    rows[2]["text"] = "witty"
+    for _ in range(2):
+        bring()
+        assert side("1") == ["Well paced", "a warm heart", "witty", "vivid sets"]
+
+
+def test_a_row_copied_to_another_item_adds_an_aspect_there(export):
+    rows, bring = export()
+    rows.append(rows[0] | {"item": "2", "text": "droll", "rank": ""})
+    bring()
+    assert (side("1")[0], side("2")[0], side("2")[-1]) == ("witty", "witty", "droll")

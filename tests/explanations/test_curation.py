@@ -2,6 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 from django.contrib.auth.models import Permission
 
+from explanations.curation.storing import phrase_in
 from explanations.models import Aspect
 
 
@@ -27,16 +28,25 @@ def liked():
     return list(Aspect.objects.filter(item__key="1", sentiment="positive"))
 
 
+def field(place, name):
+    return f"aspect-{liked()[place].pk}-{name}"
+
+
 def test_a_plain_form_reorders_edits_rejects_and_adds(admin_client, page, pages, catalog):
     changes = {
-        "form-0-text": "well paced",
-        "form-2-text": "witty",
-        "form-1-status": "rejected",
-        "form-3-rank": "0",
-        "form-4-text": " a  fine score ",
+        field(0, "text"): "well paced",
+        field(2, "text"): "witty",
+        field(1, "status"): "rejected",
+        field(3, "rank"): "0",
+        "new-0-text": " a  fine score ",
     }
+    following = catalog.items.get(key="60")  # and not 59, which has no candidates
+    following.aspects.create(sentiment="positive", link="is", text="taut")
     response = admin_client.post(page, filled_in(admin_client.get(page)) | changes)
-    assert response.url == f"{pages}curation/{catalog.items.get(key='59').pk}/"
+    assert response.url == f"{pages}curation/{following.pk}/"
+    for show, key in (("waiting", "60"), ("empty", "59")):
+        listed = admin_client.get(f"{pages}curation/?show={show}").context["items"]
+        assert [item.key for item in listed] == [key]
     assert [(a.rank, a.text, a.status, a.source) for a in liked()] == [
         (1, "vivid sets", "approved", "model-written"),
         (2, "well paced", "approved", "model-written"),
@@ -51,15 +61,15 @@ def test_a_plain_form_reorders_edits_rejects_and_adds(admin_client, page, pages,
     [("Overlong", "Another aspect"), ("", "Reject an"), ("a b c d e f", "more than 5 words")],
 )
 def test_a_bad_text_saves_nothing_and_keeps_what_was_typed(admin_client, page, text, message):
-    changes = {"form-0-text": text, "form-1-text": "<b>soul</b>"}
+    changes = {field(0, "text"): text, field(1, "text"): "<b>soul</b>"}
     response = admin_client.post(page, filled_in(admin_client.get(page)) | changes)
     assert message in response.text
-    assert filled_in(response)["form-1-text"] == "<b>soul</b>"
+    assert filled_in(response)[field(1, "text")] == "<b>soul</b>"
     assert liked()[1].text == "a warm heart"
 
 
 def test_another_curators_work_is_not_overwritten_unasked(admin_client, page):
-    mine = filled_in(admin_client.get(page)) | {"form-1-text": "soul"}
+    mine = filled_in(admin_client.get(page)) | {field(1, "text"): "soul"}
     Aspect.objects.filter(text="witty").update(status="rejected")
     warned = admin_client.post(page, mine)
     assert "changed elsewhere" in warned.text
@@ -93,3 +103,18 @@ def test_someone_who_may_only_view_a_catalog_changes_nothing(
     for route in ("curation/", "spreadsheets/", "texts/", "texts/missing/"):
         assert client.post(pages + route).status_code == 403
     assert client.post(page).status_code == 403
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("Is very witty", ("very witty", "is")),
+        ("sharp  dialogue.", ("sharp dialogue", "")),
+        ("This film contains Oscar-worthy acting!", ("Oscar-worthy acting", "has")),
+        ("“It’s a slow burn.”", ("a slow burn", "is")),
+        ("set in L.A.", ("set in L.A.", "")),
+        ("has-been actors", ("has-been actors", "")),
+    ],
+)
+def test_a_phrase_loses_what_the_card_adds(typed, meant):
+    assert phrase_in(typed) == meant
