@@ -8,7 +8,7 @@ UV_VERSION := 0.13.15
 install: .venv/installed
 
 .venv/installed: pyproject.toml uv.lock
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Slant needs Python 3.11 or later. Name one: make PYTHON=python3.11")'
+	@$(PYTHON) deploy/supported.py
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv==$(UV_VERSION)
 	$(BIN)/uv sync --quiet --frozen --inexact --compile-bytecode
