@@ -14,7 +14,8 @@ cards = 2
 arms = [{ name = "z" }, { name = "y" }, { name = "x" }]
 conditions = [
   { explainer = ["none", "fluent"], dose = [0, 1] },
-  { explainer = ["itemized", "fluent"], dose = [2, -1], repeat = 3 },
+  { explainer = ["itemized", "fluent"] },
+  { explainer = "itemized", dose = [2, -1], repeat = 2 },
 ]
 tests = [{ outcome = "choice", terms = ["dose", "explainer", "dose:arm", "bucket:trial"] }]
 """
