@@ -1,26 +1,21 @@
-"""Recruiting, watching, inviting back, debriefing and paying."""
+"""Recruiting, watching, inviting back and debriefing."""
 
-import tempfile
-from pathlib import Path
 from typing import Any
 
-from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils import timezone
-from django.views.decorators.http import require_POST
 
 from recommender.admin.pages import back_to, page_of, render_page
-from recommender.errors import SlantError
 from study import monitoring
 from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation.stages import end
-from study.recruitment import debriefing, payment, platforms, reconciliation, sittings, stopping
+from study.recruitment import debriefing, payment, platforms, sittings, stopping
 
 Ending = Participant.Ending
-MAX_EXPORT_BYTES = 50_000_000
+_SITTING = {Ending.COMPLETED: "Second", Ending.DECLINED: "Both"}
 
 
 def site_address(request: HttpRequest) -> str:
@@ -29,7 +24,6 @@ def site_address(request: HttpRequest) -> str:
 
 @page_of(Study, "recruit", "change")
 def recruit(request: HttpRequest, study: Study) -> HttpResponseBase:
-    endings = [e for e in Ending if study.sittings == 2 or e != Ending.FIRST_SITTING]
     context = {
         "link": platforms.entry_link(study, site_address(request)),
         "parameters": [name for name in platforms.id_parameters(study) if name],
@@ -38,9 +32,10 @@ def recruit(request: HttpRequest, study: Study) -> HttpResponseBase:
                 "label": ending.label,
                 "code": platforms.code_for(study, ending),
                 "url": platforms.return_template(study, ending),
-                "paid": ending in (*payment.EARNED, Ending.FIRST_SITTING),
+                "paid": ending in payment.PAID_ENDINGS,
+                "sitting": _SITTING.get(ending, "First"),
             }
-            for ending in endings
+            for ending in platforms.endings_of(study)
         ],
     }
     return render_page(request, study, "recruit", "Recruitment", context)
@@ -55,13 +50,20 @@ def monitor(request: HttpRequest, study: Study) -> HttpResponseBase:
 
 @page_of(Study, "invite", "change")
 def invite(request: HttpRequest, study: Study) -> HttpResponseBase:
+    if "ask" in request.POST:
+        consequence = (
+            f"This starts the {study.invitation_hours} hours for which their slots are kept, and "
+            "cannot be undone. Do it when you are ready to send the invitations."
+        )
+        return confirmation(request, study, consequence, "Give them their trials now")
     if request.method == "POST":
         count = sittings.invite(study, request.user)
         messages.success(request, f"{count} more now have their trials. Invite the people below.")
         return HttpResponseRedirect(request.path)
     context = {
         "waiting": sittings.waiting(study).count(),
-        "people": list(sittings.expected_back(study)),
+        "people": (people := list(sittings.expected_back(study))),
+        "invited": [(person, platforms.sitting_pass(person)) for person in people],
         "address": site_address(request),
         "link": platforms.entry_link(study, site_address(request), second_sitting=True),
     }
@@ -70,8 +72,14 @@ def invite(request: HttpRequest, study: Study) -> HttpResponseBase:
 
 @page_of(Study, "debrief", "change")
 def debrief(request: HttpRequest, study: Study) -> HttpResponseBase:
+    if "ask" in request.POST:
+        consequence = (
+            f"This marks {len(listed_people(request))} as debriefed, and excludes those who have "
+            "choices left to make. It cannot be undone."
+        )
+        return confirmation(request, study, consequence, "Mark as debriefed")
     if request.method == "POST":
-        count = debriefing.mark_debriefed(study, _listed(request), request.user)
+        count = debriefing.mark_debriefed(study, listed_people(request), request.user)
         messages.success(request, f"Marked {count} as debriefed.")
         return HttpResponseRedirect(request.path)
     context: dict[str, Any] = {"people": list(debriefing.undebriefed(study))}
@@ -94,61 +102,17 @@ def end_collection(request: HttpRequest, study: Study) -> HttpResponseBase:
     return render_page(request, study, "end", "End collection", context)
 
 
-class ExportForm(forms.Form):
-    file = forms.FileField(label="Prolific's export")
-    sitting = forms.TypedChoiceField(choices=[(1, "First"), (2, "Second")], coerce=int)
+def confirmation(
+    request: HttpRequest, study: Study, consequence: str, button: str, back: str = "./"
+) -> HttpResponseBase:
+    """For a form sent with `ask`: a page that sends the same form again without it."""
+    skipped = ("ask", "csrfmiddlewaretoken")
+    fields = [(name, value) for name, value in request.POST.items() if name not in skipped]
+    context = {"fields": fields, "consequence": consequence, "button": button, "back": back}
+    return render_page(request, study, "confirm", "Are you sure?", context)
 
 
-@page_of(Study, "pay", "change")
-def pay(request: HttpRequest, study: Study) -> HttpResponseBase:
-    form = ExportForm(request.POST, request.FILES) if request.method == "POST" else ExportForm()
-    if study.sittings == 1:
-        del form.fields["sitting"]
-    result = None
-    if form.is_valid():
-        try:
-            submissions = _read(form.cleaned_data["file"])
-        except SlantError as error:
-            form.add_error("file", str(error))
-        else:
-            sitting = form.cleaned_data.get("sitting", 1)
-            result = reconciliation.reconcile(study, submissions, sitting)
-            payment.mark_paid(study, result.approved, request.user)
-    context = {
-        "form": form,
-        "result": result,
-        "people": list(payment.unpaid(study)),
-        "identified": study.participants.exclude(platform_id="").count(),
-    }
-    return render_page(request, study, "pay", "Payment", context)
-
-
-@page_of(Study, "pay/done", "change")
-@require_POST
-def mark_paid(request: HttpRequest, study: Study) -> HttpResponseBase:
-    count = payment.mark_paid(study, _listed(request), request.user)
-    messages.success(request, f"Marked {count} as paid.")
-    return HttpResponseRedirect("../")
-
-
-@page_of(Study, "pay/purge", "change")
-@require_POST
-def purge(request: HttpRequest, study: Study) -> HttpResponseBase:
-    count = payment.purge_platform_ids(study, request.user)
-    messages.success(request, f"Purged {count} platform ids.")
-    return HttpResponseRedirect("../")
-
-
-def _listed(request: HttpRequest) -> list[int]:
+def listed_people(request: HttpRequest) -> list[int]:
     """The people whom the page showed. Anyone who has qualified since is left for next time."""
-    return [int(pk) for pk in request.POST.get("people", "").split() if pk.isdecimal()]
-
-
-def _read(upload: Any) -> list[reconciliation.Submission]:
-    if upload.size > MAX_EXPORT_BYTES:
-        raise SlantError(f"{upload.name} is over {MAX_EXPORT_BYTES // 10**6} MB. Is it the export?")
-    # The export holds demographics, so it is read and not kept.
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "export" + "".join(Path(upload.name).suffixes[-1:]))
-        path.write_bytes(upload.read())
-        return reconciliation.read_submissions(path, upload.name)
+    listed = request.POST.get("people", "").split()
+    return [int(pk) for pk in listed if pk.isdecimal() and len(pk) < 19]

@@ -10,12 +10,14 @@ from django.urls import reverse
 
 from recommender.admin.pages import AdminWithPages, back_to, page_of, render_page
 from study.admin.fieldwork import site_address
+from study.admin.payment import scrub
 from study.blinding import is_blind
 from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation import erasure
 from study.participation.elicitation import answers_of
 from study.quality import exclusion
+from study.recruitment.payment import wages_of
 
 
 class StudyFilter(admin.RelatedFieldListFilter):
@@ -35,7 +37,7 @@ class ParticipantAdmin(AdminWithPages):
     view_on_site = False
     fields = [
         *("public_id", "study", "simulated", "platform_id", "status", "step"),
-        *("included", "exclusion_reason", "slot", "ending", "paid_at"),
+        *("included", "exclusion_reason", "slot", "ending", "paid"),
         *("failed_checks", "flags", "median_choice_ms", "hidden_percent"),
         *("started", "consented_at", "consent_version", "finished_at", "answers"),
     ]
@@ -58,6 +60,14 @@ class ParticipantAdmin(AdminWithPages):
     @admin.display(description="started (UTC)", ordering="started_at")
     def started(self, person: Participant) -> str:
         return f"{person.started_at:%Y-%m-%d %H:%M}"
+
+    def paid(self, person: Participant) -> str:
+        states = (
+            f"sitting {wage.sitting}: "
+            + (f"paid {wage.paid_at:%Y-%m-%d %H:%M} UTC" if wage.paid_at else "owed")
+            for wage in wages_of(person)
+        )
+        return "; ".join(states) or "nothing is owed"
 
     def answers(self, person: Participant) -> str:
         items = materials_for(person.study).items
@@ -91,9 +101,11 @@ def exclude(request: HttpRequest, person: Participant) -> HttpResponseBase:
 @page_of(Participant, "erase", "manage")
 def erase(request: HttpRequest, person: Participant) -> HttpResponseBase:
     if request.method != "POST":
-        return render_page(request, person, "erase", "Erase", {})
+        owed = any(not wage.paid_at for wage in wages_of(person))
+        return render_page(request, person, "erase", "Erase", {"owed": owed})
     erasure.erase(person, request.user)
     messages.success(request, f"The answers and platform id of {person} are erased.")
+    scrub(request)
     return back_to(person)
 
 

@@ -27,6 +27,8 @@ TURNED_AWAY = {
     "started": (403, "This person has already started. Carry on with their token."),
     "full": (403, "All places are taken. One may come free later."),
     "not_invited": (403, "This person has no invitation to the second sitting."),
+    "no_pass": (403, "The second sitting needs `pass` in parameters, from the end of the first."),
+    "wrong_pass": (403, "Nobody in this study has that pass."),
     "closed": (403, "This study has closed."),
 }
 NOT_OPEN = (403, "This study is not open at the moment.")

@@ -121,6 +121,8 @@ class StepSerializer(Serializer):
     ending = _sometimes(CharField, "end and waiting: which code this is.")
     code = _sometimes(CharField, "end and waiting: the code for the recruitment platform.")
     return_url = _sometimes(CharField, "end and waiting: a link back to the platform, or empty.")
+    credit_by_hand = _sometimes(BooleanField, "end and waiting: say that credit will follow.")
+    sitting_pass = _sometimes(CharField, "waiting: what opens the second sitting, or empty.")
     withdrawn = _sometimes(BooleanField, "end: whether their answers were erased.")
     cut_off = _sometimes(BooleanField, "end: whether collection ended before they finished.")
     debrief = _sometimes(CharField, "end: sanitised HTML, which the client must show.")

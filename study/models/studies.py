@@ -20,6 +20,8 @@ MOST = {
     "invitation_hours": 365 * 24,
     "idle_minutes": 365 * 24 * 60,
 }
+# No look-alikes: people type codes by hand.
+CODE_CHARACTERS = "ACDEFHJKMNPRTWXY34679"
 
 
 def new_seed() -> int:
@@ -27,8 +29,7 @@ def new_seed() -> int:
 
 
 def new_code() -> str:
-    # No look-alike characters: people type these by hand.
-    return "".join(secrets.choice("ACDEFHJKMNPRTWXY34679") for _ in range(8))
+    return "".join(secrets.choice(CODE_CHARACTERS) for _ in range(8))
 
 
 class Snapshot(models.Model):

@@ -11,7 +11,7 @@ from study.models import Participant, Study
 from study.models.participants import new_token
 from study.participation import places
 from study.participation.turns import write_turn
-from study.recruitment.platforms import SITTING_PARAMETER, id_parameters, needs_id, sitting_key
+from study.recruitment import platforms
 from study.site import throttle
 
 # Wide enough for previews' ids; an unreplaced {{%PROLIFIC_PID%}} or %SURVEY_CODE% is not an id.
@@ -26,20 +26,25 @@ class TurnedAway(Exception):
 
 def enter(study: Study, parameters: Mapping[str, str], address: str = "") -> Participant:
     """The person whom the link names, new or returning. Raises TurnedAway."""
-    platform_id, submission_id = (_identifier(parameters, name) for name in id_parameters(study))
-    key = parameters.get(SITTING_PARAMETER, "")
+    platform_id, submission_id = (
+        _identifier(parameters, name) for name in platforms.id_parameters(study)
+    )
+    key = parameters.get(platforms.SITTING_PARAMETER, "")
+    invited = constant_time_compare(key, platforms.sitting_key(study))
+    if invited and platforms.needs_pass(study):
+        return _by_pass(study, parameters.get(platforms.PASS_PARAMETER, ""), platform_id)
     person = _known(study, platform_hash(study, platform_id))
     if person is None:
         if key:
             raise TurnedAway("not_invited")
         if study.status != Study.Status.OPEN:
             raise TurnedAway(study.status)
-        if needs_id(study) and not platform_id:
+        if platforms.needs_id(study) and not platform_id:
             raise TurnedAway("no_id")
         person, new = _admit(study, platform_id, submission_id, address)
         if new:
             return person
-    return _resume(person, submission_id, constant_time_compare(key, sitting_key(study)))
+    return _resume(person, submission_id, invited)
 
 
 def platform_hash(study: Study, platform_id: str) -> str:
@@ -96,6 +101,18 @@ def _resume(person: Participant, submission_id: str, invited: bool) -> Participa
     ):
         return person
     raise TurnedAway("started")
+
+
+def _by_pass(study: Study, typed: str, survey_code: str) -> Participant:
+    typed = "".join(typed.upper().split())
+    if not typed:
+        raise TurnedAway("no_pass")
+    for person in study.participants.filter(rated_at__isnull=False).only("token", "study"):
+        if constant_time_compare(typed, platforms.sitting_pass(person)):
+            if survey_code:
+                study.participants.filter(pk=person.pk).update(second_submission_id=survey_code)
+            return study.participants.get(pk=person.pk)
+    raise TurnedAway("wrong_pass")
 
 
 def _identifier(parameters: Mapping[str, str], name: str) -> str:

@@ -3,10 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from study.models import Claim, Event, Participant
+from study.participation.turns import write_turn
 
 NO_PLATFORM_IDS = {"platform_id": "", "submission_id": "", "second_submission_id": ""}
 _NO_MEASURES = {
@@ -47,3 +48,19 @@ def erase(person: Participant, user: Any = None) -> None:
     withdraw(person, timezone.now(), "erased by a researcher")
     Participant.objects.filter(pk=person.pk).update(**NO_PLATFORM_IDS)
     Event.record(person.study, Event.Kind.ERASED, user, participant=person.public_id)
+
+
+def scrub_files() -> bool:
+    """Rewrite SQLite's files without old copies of rows. False if a long read kept some there."""
+    if connection.vendor != "sqlite":
+        return True
+    with write_turn(), connection.cursor() as cursor:
+        cursor.execute("VACUUM")
+        (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        # Participants wait for as long as the checkpoint waits for readers.
+        cursor.execute("PRAGMA busy_timeout = 1000")
+        try:
+            busy, *_ = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout = {patience}")
+    return not busy

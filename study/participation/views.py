@@ -18,6 +18,7 @@ from study.participation import entry, flow
 from study.participation.rendering import step_html
 from study.participation.turns import page_turn
 from study.participation.visit import Answers, InvalidAnswers, StaleStep
+from study.recruitment.platforms import PASS_PARAMETER
 from study.site.throttle import client_address
 
 logger = logging.getLogger(__name__)
@@ -36,7 +37,9 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
         except entry.TurnedAway as refusal:
             with _language(study.language):
                 status = {"no_id": 400, "crowded": 429}.get(refusal.reason, 403)
-                return _notice(refusal.reason, status, study.contact)
+                link = [pair for pair in request.GET.items() if pair[0] != PASS_PARAMETER]
+                context = {"reason": refusal.reason, "contact": study.contact, "link": link}
+                return _page("notice", context, status)
     except (DatabaseError, InterfaceError):
         return _retry(request)
 
@@ -82,8 +85,8 @@ def _language(code: str) -> AbstractContextManager[Any]:
     return nullcontext() if code == settings.LANGUAGE_CODE else translation.override(code)
 
 
-def _notice(reason: str, status: int, contact: str = "") -> HttpResponse:
-    return _page("notice", {"reason": reason, "contact": contact}, status)
+def _notice(reason: str, status: int) -> HttpResponse:
+    return _page("notice", {"reason": reason}, status)
 
 
 def _retry(request: HttpRequest) -> HttpResponse:

@@ -1,14 +1,20 @@
 """How people arrive from a recruitment platform, and how they go back."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import quote
 
 from django.utils.crypto import salted_hmac
 
 from study.models import Participant, Study
+from study.models.studies import CODE_CHARACTERS
+from study.recruitment.payment import PAID_ENDINGS
 
 Ending = Participant.Ending
 SITTING_PARAMETER = "sitting"
+PASS_PARAMETER = "pass"
+# SONA prints its address with XXXX or a survey tool's own variable where the code goes.
+_SURVEY_CODE = re.compile(r"(?<=survey_code=)[^&#]*|%(25)?SURVEY_CODE%(25)?", re.I)
 
 
 @dataclass(frozen=True)
@@ -61,37 +67,61 @@ def sitting_key(study: Study) -> str:
     return salted_hmac("second sitting", str(study.pk), algorithm="sha256").hexdigest()[:20]
 
 
+def needs_pass(study: Study) -> bool:
+    """SONA's id names a sign-up, not a person: in a second study it may be anyone's, or new."""
+    return study.platform == Study.Platform.SONA and study.sittings == 2
+
+
+def sitting_pass(person: Participant) -> str:
+    """What someone types to be recognised in the second sitting."""
+    digits = salted_hmac("sitting pass", person.token, algorithm="sha256").digest()[:8]
+    return "".join(CODE_CHARACTERS[digit % len(CODE_CHARACTERS)] for digit in digits)
+
+
+def endings_of(study: Study) -> list[Ending]:
+    return [each for each in Ending if study.sittings == 2 or each != Ending.FIRST_SITTING]
+
+
 def code_for(study: Study, ending: str) -> str:
-    return str(getattr(study, f"{ending}_code"))
+    return str(getattr(study, f"{_paid_as(study, ending)}_code"))
 
 
 def return_template(study: Study, ending: str) -> str:
-    template = str(getattr(study, f"{ending}_url"))
-    if not template and ending == Ending.INELIGIBLE and study.platform == Study.Platform.SONA:
-        template = study.completed_url  # SONA has no codes: this address grants the credit
-    # SONA prints its address with XXXX where the survey code goes.
-    template = template.replace("survey_code=XXXX", "survey_code={id}")
-    return template or PRESETS[study.platform].return_url
+    template = str(getattr(study, f"{_paid_as(study, ending)}_url"))
+    if "webstudy_credit.aspx?" in template and "survey_code=" not in template.lower():
+        template += "&survey_code="
+    return _SURVEY_CODE.sub("{id}", template) or PRESETS[study.platform].return_url
 
 
 def return_link(person: Participant) -> str:
     study = person.study
-    template = return_template(study, person.ending)
-    from_elsewhere = not person.platform_id and study.platform != Study.Platform.ANONYMOUS
-    if study.rehearsal or from_elsewhere:
+    second = needs_pass(study) and person.invited_until and person.ending != Ending.FIRST_SITTING
+    identity = person.second_submission_id if second else person.platform_id
+    if study.rehearsal or not (identity or study.platform == Study.Platform.ANONYMOUS):
         return ""
     code = quote(code_for(study, person.ending), safe="")
-    return template.replace("{code}", code).replace("{id}", quote(person.platform_id, safe=""))
+    template = return_template(study, person.ending)
+    return template.replace("{code}", code).replace("{id}", quote(identity, safe=""))
 
 
 def ending_problems(study: Study) -> dict[str, str]:
     """Settings under which a platform would pay the wrong people, by field."""
     problems = {}
-    paid = (Ending.COMPLETED, Ending.INELIGIBLE, Ending.FIRST_SITTING)
     for ending in (Ending.DECLINED, Ending.FAILED_CHECKS):
-        if code_for(study, ending) in {code_for(study, each) for each in paid}:
-            problems[f"{ending}_code"] = "This ending is unpaid, so it needs a code of its own."
-        url = getattr(study, f"{ending}_url")
-        if url and url == study.completed_url and "{code}" not in url:
-            problems[f"{ending}_url"] = "The completion address would pay for this ending."
+        unpaid = f"The ending “{ending.label}” is unpaid"
+        if code_for(study, ending) in {code_for(study, each) for each in PAID_ENDINGS}:
+            problems[f"{ending}_code"] = f"{unpaid}, so it needs a code of its own."
+        url = return_template(study, ending)
+        paying = {return_template(study, each) for each in PAID_ENDINGS}
+        if url and url in paying and "{code}" not in url:
+            problems[f"{ending}_url"] = f"{unpaid}, and this address would pay for it."
     return problems
+
+
+def _paid_as(study: Study, ending: str) -> str:
+    """Where a platform study has one way to finish, the ineligible take their sitting's."""
+    one_way = study.platform in (Study.Platform.SONA, Study.Platform.CONNECT)
+    if ending == Ending.INELIGIBLE and one_way and not study.ineligible_url:
+        usual = Ending.FIRST_SITTING if study.sittings == 2 else Ending.COMPLETED
+        return usual if getattr(study, f"{usual}_url") else ending
+    return ending

@@ -1,5 +1,9 @@
-"""Comparing Prolific's export of submissions with what happened here."""
+"""Comparing Prolific's submissions, from its export or its API, with what happened here.
 
+Comparing changes nothing.
+"""
+
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,20 +11,23 @@ from recommender.errors import SlantError
 from recommender.sources.tables import read_table
 from study.models import Participant, Study
 from study.participation.entry import platform_hash
-from study.recruitment.payment import EARNED
+from study.recruitment.payment import Wage, wages
 from study.recruitment.platforms import code_for
 
-APPROVED, AWAITING = "APPROVED", "AWAITING REVIEW"
+APPROVED, PARTLY, AWAITING = "APPROVED", "PARTIALLY APPROVED", "AWAITING REVIEW"
 UNFINISHED = ("ACTIVE", "RESERVED", "RETURNED", "TIMED OUT", "REJECTED", "SCREENED OUT")
-Ending = Participant.Ending
+_UNKNOWN = "Slant does not know this status. Decide by hand."
 
 
-@dataclass(frozen=True)
+@dataclass
 class Submission:
     platform_id: str
     submission_id: str
     status: str
     code: str
+
+    def __post_init__(self) -> None:
+        self.status = " ".join(self.status.upper().replace("_", " ").replace("-", " ").split())
 
 
 @dataclass(frozen=True)
@@ -29,15 +36,23 @@ class Mismatch:
     there: str
     here: str
     advice: str
+    person: Participant | None
 
 
 @dataclass
 class Reconciliation:
+    sitting: int
     submissions: int
-    approve: list[str] = field(default_factory=list)
-    approved: list[int] = field(default_factory=list)
-    """Participants, by primary key, whom the platform has paid for all that they did."""
+    to_approve: list[Submission] = field(default_factory=list)
+    approved: list[Participant] = field(default_factory=list)
+    """Paid for this sitting on the platform, and not yet marked so here."""
     mismatches: list[Mismatch] = field(default_factory=list)
+    foreign: bool = True
+    """Whether no submission has this sitting's submission id or code."""
+
+    @property
+    def approve(self) -> list[str]:
+        return [row.platform_id for row in self.to_approve]
 
 
 def read_submissions(path: Path, name: str | None = None) -> list[Submission]:
@@ -52,7 +67,7 @@ def read_submissions(path: Path, name: str | None = None) -> list[Submission]:
         Submission(
             row.identifier("participant id"),
             row["submission id"],
-            " ".join(row["status"].upper().replace("_", " ").replace("-", " ").split()),
+            row["status"],
             row["completion code"],
         )
         for row in table
@@ -64,64 +79,85 @@ def read_submissions(path: Path, name: str | None = None) -> list[Submission]:
 
 def reconcile(study: Study, submissions: list[Submission], sitting: int = 1) -> Reconciliation:
     """People are matched by keyed hash, so this works after their ids are purged too."""
-    first_of_two = study.sittings == 2 and sitting == 1
     people = study.participants.exclude(platform_hash="")
-    if study.sittings == 2 and sitting == 2:
+    if sitting == 2:
         people = people.exclude(invited_until=None)
     unmatched = {person.platform_hash: person for person in people}
-    # Someone who returned a submission and began again is listed twice: the paying row counts.
-    ranked = sorted(submissions, key=lambda row: (row.status == APPROVED, row.status == AWAITING))
-    listed = {platform_hash(study, row.platform_id): row for row in ranked}
+    earned = {wage.person.platform_hash: wage for wage in wages(study, sitting)}
+    listed = defaultdict(list)
+    for row in submissions:
+        listed[platform_hash(study, row.platform_id)].append(row)
 
-    result = Reconciliation(len(listed))
-    for digest, row in listed.items():
-        person = unmatched.pop(digest, None)
-        earned = _earned(person, first_of_two)
-        if earned and row.status == AWAITING:
-            result.approve.append(row.platform_id)
-        if person and earned in EARNED and row.status == APPROVED:
-            result.approved.append(person.pk)
-        if advice := _advice(row, person, earned):
-            result.mismatches.append(Mismatch(row.platform_id, row.status, _state(person), advice))
-    for person in unmatched.values():
-        earned = _earned(person, first_of_two)
-        if earned or sitting == 1:
-            advice = "Finished here. Is the export up to date?" if earned else "Nothing is owed."
+    result = Reconciliation(sitting, len(listed))
+    for digest, rows in listed.items():
+        person, wage = unmatched.pop(digest, None), earned.get(digest)
+        # Someone who returned a submission and began again is listed twice: the paying row counts.
+        row = max(rows, key=lambda row: [row.status == s for s in (APPROVED, PARTLY, AWAITING)])
+        ours = person is not None and _are_ours(rows, person, wage, sitting)
+        result.foreign &= not ours
+        if ours and wage and row.status == AWAITING:
+            result.to_approve.append(row)
+        if ours and wage and row.status == APPROVED and not wage.paid_at:
+            result.approved.append(wage.person)
+        if advice := _when_earned(row, wage, ours) if wage else _when_unearned(row, person):
+            mismatch = Mismatch(row.platform_id, row.status, _state(person), advice, person)
+            result.mismatches.append(mismatch)
+    for digest, person in unmatched.items():
+        if digest in earned or sitting == 1:
+            owed = digest in earned
+            advice = "Finished here. Is the list up to date?" if owed else "Nothing is owed."
             name = person.platform_id or person.public_id
-            result.mismatches.append(Mismatch(name, "not listed", _state(person), advice))
+            result.mismatches.append(Mismatch(name, "not listed", _state(person), advice, person))
     return result
 
 
-def _earned(person: Participant | None, first_of_two: bool) -> str:
-    """The paid ending that this person reached in the sitting, if any."""
-    if person is None:
+def _are_ours(rows: list[Submission], person: Participant, wage: Wage | None, sitting: int) -> bool:
+    """A person has one id in every study. The submission tells which this is, or else the code."""
+    ids = {row.submission_id for row in rows} - {""}
+    this, other = person.submission_id, person.second_submission_id
+    if sitting == 2:
+        this, other = other, this
+    if ids and this:
+        return this in ids
+    return other not in ids and wage is not None and any(_has_code(row, wage) for row in rows)
+
+
+def _has_code(row: Submission, wage: Wage) -> bool:
+    return row.code.upper() == code_for(wage.person.study, wage.ending).upper()
+
+
+def _when_earned(row: Submission, wage: Wage, ours: bool) -> str:
+    if row.status == AWAITING and ours:
+        if wage.paid_at:
+            return "Marked as paid here, but still awaiting review. Approve it."
+        if row.code and not _has_code(row, wage):
+            return f"Finished here, but entered the code {row.code}. Safe to approve."
         return ""
-    if first_of_two and person.rated_at and person.ending != Ending.INELIGIBLE:
-        return Ending.FIRST_SITTING
-    return person.ending if person.ending in EARNED else ""
+    if wage.paid_at:
+        return ""
+    if not ours and row.status not in UNFINISHED:
+        return (
+            "Finished here, but not under this submission id or code. If it is this sitting's "
+            "after all, settle it by hand and mark them as paid."
+        )
+    advice = dict.fromkeys(
+        UNFINISHED, "Finished here, so payment is owed. Approve by hand or send a bonus."
+    ) | {
+        APPROVED: "",
+        PARTLY: "Finished here, and paid in part. Send the rest as a bonus, and mark them paid.",
+        "RETURNED": "Finished here, then returned. Pay them, or erase them if they meant to "
+        "withdraw.",
+    }
+    return advice.get(row.status, _UNKNOWN)
 
 
-def _advice(row: Submission, person: Participant | None, earned: str) -> str:
-    if row.status not in (APPROVED, AWAITING, *UNFINISHED):
-        return "Slant does not know this status. Decide by hand."
-    if row.status in UNFINISHED:
-        if not earned:
-            return ""
-        if row.status == "RETURNED":
-            return (
-                "Finished here, then returned. Pay them, or erase them if they meant to withdraw."
-            )
-        return "Finished here, so payment is owed. Approve by hand or send a bonus."
-    if person is None:
-        return "Submitted without ever arriving here. Ask them to return it."
-    if not earned:
-        return "Submitted without earning a completion code. Ask them to return it."
-    if row.code and row.code.upper() != code_for(person.study, earned).upper():
-        return f"Finished here, but entered the code {row.code}. Safe to approve."
-    known = {person.submission_id, person.second_submission_id} - {""}
-    if row.submission_id and known and row.submission_id not in known:
-        return "Finished here under another submission id. Safe to approve."
-    return ""
+def _when_unearned(row: Submission, person: Participant | None) -> str:
+    lack = "without earning a completion code" if person else "without ever arriving here"
+    advice = dict.fromkeys((*UNFINISHED, PARTLY), "") | {
+        APPROVED: f"Paid {lack}. An approval is final, so there is nothing to do.",
+        AWAITING: f"Submitted {lack}. Ask them to return it, or Prolific pays it after 21 days.",
+    }
+    return advice.get(row.status, _UNKNOWN)
 
 
 def _state(person: Participant | None) -> str:

@@ -197,7 +197,7 @@ def test_reconciling_lists_mismatches_both_ways(admin_client, make_study):
         "ghost": ("AWAITING REVIEW", "unknown"),
         "missing": ("not listed", "completed"),
     }
-    assert study.participants.exclude(paid_at=None).get().platform_id == "paid"
+    assert [person.platform_id for person in result.approved] == ["paid"]
     assert "lists no submissions" in upload(admin_client, study, []).text
 
 

@@ -3,9 +3,10 @@
 from typing import Any
 
 from study.materials import Materials
-from study.models import Participant
+from study.models import Participant, Study
 from study.participation import rows
 from study.participation.visit import Answers, StaleStep, Visit
+from study.recruitment.payment import PAID_ENDINGS
 from study.recruitment.platforms import code_for, return_link
 
 
@@ -28,10 +29,13 @@ def answer(visit: Visit, answers: Answers) -> None:
 
 def receipt(person: Participant) -> dict[str, Any]:
     person.study.refresh_from_db(fields=person.study.get_deferred_fields())  # in one query
+    link = return_link(person)
+    on_sona = person.study.platform == Study.Platform.SONA and bool(person.platform_id)
     return {
         "ending": person.ending,
         "code": code_for(person.study, person.ending),
-        "return_url": return_link(person),
+        "return_url": link,
+        "credit_by_hand": on_sona and not link and person.ending in PAID_ENDINGS,
     }
 
 

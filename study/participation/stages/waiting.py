@@ -4,10 +4,13 @@ from typing import Any
 
 from study.participation.stages import end
 from study.participation.visit import Answers, StaleStep, Visit
+from study.recruitment.platforms import needs_pass, sitting_pass
 
 
 def show(visit: Visit) -> dict[str, Any]:
-    return end.receipt(visit.participant)
+    person = visit.participant
+    content = end.receipt(person)
+    return content | {"sitting_pass": sitting_pass(person) if needs_pass(person.study) else ""}
 
 
 def answer(visit: Visit, answers: Answers) -> None:

@@ -48,7 +48,7 @@ def test_the_api_agrees_with_the_commands(researcher, study, run, tmp_path, sett
     assert (progress["arrived"], progress["included"], progress["target"]) == (3, 1, 6)
     assert progress["by_status"]["active"] == 2 and progress["by_stage"]["choice"] == 1
     printed = json.loads(run("analyze_results", "pilot", "--format", "json"))
-    assert researcher.get("studies/pilot/analysis").json() == printed | {"interim": False}
+    assert researcher.get("studies/pilot/analysis").json() == printed and printed["interim"]
 
     run("export_results", "pilot", "--output", tmp_path)
     archive = ZipFile(io.BytesIO(researcher.get("studies/pilot/export").getvalue()))

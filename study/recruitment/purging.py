@@ -1,0 +1,31 @@
+"""Forgetting platform ids once they have done their job."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from recommender.errors import SlantError
+from study.models import Event, Participant, Study
+from study.participation.erasure import NO_PLATFORM_IDS
+from study.recruitment.payment import unpaid
+
+
+def purgeable(study: Study) -> QuerySet[Participant]:
+    """Everyone with an id, except those who can still answer or are owed a payment or a debrief."""
+    return (
+        study.participants.exclude(platform_id="")
+        .exclude(pk__in=unpaid(study).values("pk"))
+        .exclude(pk__in=study.participants.able_to_answer().values("pk"))
+        .exclude(first_trial_at__isnull=False, debriefed_at=None)
+    )
+
+
+@transaction.atomic
+def purge_platform_ids(study: Study, user: Any = None) -> int:
+    if study.status != Study.Status.CLOSED:
+        raise SlantError("Close the study first: people need their ids to resume and be paid.")
+    count = purgeable(study).update(**NO_PLATFORM_IDS)
+    if count:
+        Event.record(study, Event.Kind.PURGED, user, detail=f"{count} platform ids")
+    return count
