@@ -16,6 +16,7 @@ x-slant: &slant
     CELERY_BROKER_URL: redis://redis:6379/0
   volumes:
     - data:/data
+    - home:/home/slant # where commands write, so that an upgrade keeps a backup made there
 
 services:
   web:
@@ -74,5 +75,6 @@ services:
 
 volumes:
   data:
+  home:
   postgres:
   certificates:

@@ -2,14 +2,18 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from django.conf import settings
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import FileSystemStorage, default_storage
 
 from recommender.errors import SlantError
 from recommender.sources.output import atomic_path
+
+_NAME_IN_JSON = re.compile(r'"(\w+/[0-9a-f]{64}\w*\.\w+)"')
 
 
 class DurableStorage(FileSystemStorage):
@@ -56,6 +60,25 @@ def load(name: str) -> bytes:
         raise SlantError(
             f"The file {name} is missing from the media folder. Restore it from a backup."
         ) from error
+
+
+def named_in(json_text: str) -> set[str]:
+    """The stored files that a row or a document relies on."""
+    return set(_NAME_IN_JSON.findall(json_text))
+
+
+def refuse_own_file(path: Path) -> None:
+    """Raise if writing there, by whatever link, would damage this installation."""
+    own = [settings.DATA_DIR / "secret-key", settings.MEDIA_ROOT]
+    database = settings.DATABASES["default"]
+    if "sqlite" in database["ENGINE"]:
+        file = Path(database["NAME"]).resolve()
+        own += [Path(f"{file}{ending}") for ending in ("", "-wal", "-shm", "-journal")]
+    if any(path.resolve().is_relative_to(each.resolve()) for each in own):
+        raise SlantError(
+            f"Cannot write {path}: that is Slant's own database, secret key or media. "
+            "Give another path."
+        )
 
 
 def names_in(folder: str = "") -> Iterator[str]:

@@ -3,6 +3,7 @@
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError, call_command
@@ -15,6 +16,7 @@ from rich.progress import TaskID
 
 from recommender.errors import SlantError
 from recommender.progress import Progress
+from recommender.storage import refuse_own_file
 
 MAX_SEED = 2**63 - 1
 
@@ -27,6 +29,8 @@ class SlantCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
+            if output := options.get("output"):
+                refuse_own_file(Path(output))
             if self.uses_database:
                 self.prepare_database()
             return super().execute(*args, **options)

@@ -54,6 +54,8 @@ def restore(path: Path, progress: Progress) -> dict[str, Any]:
                 if model._meta.model_name in TYPED_INTO:
                     with archive.open(f"tables/{table}.jsonl") as file:
                         rows.make_room(model, manifest["tables"][table]["columns"], file)
+            for name in manifest["locale"]:
+                archive.extract(f"locale/{name}", settings.DATA_DIR)
             with transaction.atomic():
                 for done, (table, model) in enumerate(models.items()):
                     progress("Restoring tables", done, len(models))
@@ -72,17 +74,18 @@ def _checked(path: Path) -> tuple[dict[str, Any], str]:
             unpacked = sum(member.file_size for member in archive.infolist())
             if unpacked > PACKING_FREE_BYTES + PACKING_RATIO * path.stat().st_size:
                 raise BadZipFile(f"it unpacks to over {PACKING_RATIO} times its size")
-            manifest = json.loads(archive.read("manifest.json"))
+            manifest = {"locale": [], **json.loads(archive.read("manifest.json"))}
             if manifest["format"] > FORMAT:
                 raise SlantError(f"{path} is from Slant {manifest['slant']}. Upgrade Slant first.")
             if damaged := archive.testzip():
                 raise BadZipFile(f"{damaged} is damaged")
             for table in manifest["tables"]:
                 archive.getinfo(f"tables/{table}.jsonl")
-            for name in manifest["media"]:
-                archive.getinfo(f"media/{name}")
-                if name.startswith("/") or ".." in Path(name).parts:
-                    raise BadZipFile(f"{name} is outside the media folder")
+            for folder in ("media", "locale"):
+                for name in manifest[folder]:
+                    archive.getinfo(f"{folder}/{name}")
+                    if name.startswith("/") or ".." in Path(name).parts:
+                        raise BadZipFile(f"{name} is outside the {folder} folder")
             return manifest, archive.read("secret-key").decode()
     except (BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError) as error:
         cause = error.args[0] if error.args else "it is cut short"

@@ -49,10 +49,10 @@ def columns(model: type[Model]) -> list[str]:
     return [field.attname for field in model._meta.concrete_fields]
 
 
-def dump(model: type[Model]) -> Iterator[bytes]:
+def dump(model: type[Model]) -> Iterator[str]:
     rows = model._base_manager.using(READER).order_by("pk").values_list(*columns(model))
     for row in rows.iterator(BATCH):
-        yield json.dumps(row, default=_as_text).encode() + b"\n"
+        yield json.dumps(row, default=_as_text) + "\n"
 
 
 def replace(model: type[Model], names: list[str], lines: Iterable[bytes]) -> None:

@@ -1,11 +1,11 @@
-"""A backup is one zip: manifest.json, secret-key, tables/NAME.jsonl and media/."""
+"""A backup is one zip: manifest.json, secret-key, tables/NAME.jsonl, media/ and locale/."""
 
 import json
 import shutil
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, is_zipfile
 
 from django.conf import settings
 from django.core.files.storage import default_storage
@@ -22,8 +22,10 @@ from study.reading import one_moment
 FORMAT = 1
 
 
-def save(path: Path, progress: Progress) -> dict[str, Any]:
+def save(path: Path, progress: Progress, allow_missing: bool = False) -> dict[str, Any]:
     """Write everything as of one moment, while participants carry on. Returns the manifest."""
+    if path.is_file() and path.stat().st_size and not is_zipfile(path):
+        raise SlantError(f"{path} is not a backup, so it is not replaced. Give another path.")
     migrations = rows.applied_migrations()
     if not migrations:
         raise SlantError(
@@ -40,9 +42,17 @@ def save(path: Path, progress: Progress) -> dict[str, Any]:
         if draft.is_file():
             draft.chmod(0o600)
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
-            manifest["tables"] = _save_tables(archive, migrations, progress)
+            manifest["tables"], needed = _save_tables(archive, migrations, progress)
             # After the tables: a file is stored before any row names it.
             manifest["media"] = _save_media(archive, progress)
+            manifest["missing"] = missing = sorted(needed.difference(manifest["media"]))
+            if missing and not allow_missing:
+                raise SlantError(
+                    f"{settings.MEDIA_ROOT} lacks {len(missing):,} of the files that the database "
+                    f"names, such as {missing[0]}. Copy them back from an earlier backup's media "
+                    "folder, or save all the rest with --allow-missing."
+                )
+            manifest["locale"] = _save_translations(archive)
             archive.writestr("secret-key", settings.SECRET_KEY)
             archive.writestr("manifest.json", json.dumps(manifest, indent=1))
     return manifest
@@ -50,18 +60,20 @@ def save(path: Path, progress: Progress) -> dict[str, Any]:
 
 def _save_tables(
     archive: ZipFile, migrations: list[rows.Migration], progress: Progress
-) -> dict[str, Any]:
-    models, tables = rows.models_after(migrations), {}
+) -> tuple[dict[str, Any], set[str]]:
+    """Returns the tables' part of the manifest, and the stored files that their rows name."""
+    models, tables, needed = rows.models_after(migrations), {}, set()
     with one_moment():
         for done, (table, model) in enumerate(models.items()):
             progress("Saving tables", done, len(models))
             count = 0
             with archive.open(f"tables/{table}.jsonl", "w", force_zip64=True) as file:
                 for line in rows.dump(model):
-                    file.write(line)
+                    file.write(line.encode())
+                    needed |= storage.named_in(line)
                     count += 1
             tables[table] = {"columns": rows.columns(model), "rows": count}
-    return tables
+    return tables, needed
 
 
 def _save_media(archive: ZipFile, progress: Progress) -> list[str]:
@@ -73,4 +85,12 @@ def _save_media(archive: ZipFile, progress: Progress) -> list[str]:
             archive.open(f"media/{name}", "w", force_zip64=True) as file,
         ):
             shutil.copyfileobj(stored, file)
+    return names
+
+
+def _save_translations(archive: ZipFile) -> list[str]:
+    folder = settings.DATA_DIR / "locale"
+    names = sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
+    for name in names:
+        archive.writestr(f"locale/{name}", (folder / name).read_bytes())
     return names
