@@ -19,6 +19,8 @@ class ItemMaterials:
     positives: list[Aspect] = field(default_factory=list)
     negatives: list[Aspect] = field(default_factory=list)
     stored_texts: dict[str, FluentText] = field(default_factory=dict)
+    others: list[Aspect] = field(default_factory=list)
+    """Approved, but ranked too low for any mix."""
 
     @property
     def recommendable(self) -> bool:
@@ -69,6 +71,7 @@ def materials_of(catalog: Catalog, item: Item | None = None) -> list[ItemMateria
             aspects[each.pk, Aspect.Sentiment.POSITIVE][:ASPECTS_PER_SIGN],
             aspects[each.pk, Aspect.Sentiment.NEGATIVE][:ASPECTS_PER_SIGN],
             texts[each.pk],
+            [a for sign in Aspect.Sentiment for a in aspects[each.pk, sign][ASPECTS_PER_SIGN:]],
         )
         for each in items
     ]

@@ -1,73 +1,170 @@
-"""An opened study's snapshot, as participant code reads it."""
+"""An opened study's snapshot: all that it shows, typed. Every released format reads as this."""
 
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, NotRequired
 
 from django.core.files.storage import default_storage
 from django.utils.safestring import SafeString
+from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypedDict
 
-from explanations.fluent.mixes import Phrase
+from explanations.explainers.base import Stock
+from explanations.explainers.items import FrozenItem
+from recommender.algorithms.buckets import Rule
 from recommender.algorithms.ensemble import Ensemble
+from recommender.algorithms.quick import QuickSettings
 from recommender.catalogs import load_ensemble
-from recommender.models import MODEL_WRITTEN
+from recommender.errors import SlantError
+from recommender.models import MODEL_WRITTEN, Catalog
+from study.design.plans import Assignment
+from study.design.presets import design_of
+from study.design.schema import Design
 from study.models import Snapshot, Study
 from study.wording import as_html
 
+FORMAT = 2
+"""Format 1 has no design, which is then the paper's. A new field needs a default for older ones."""
 
-@dataclass(frozen=True)
-class FrozenItem:
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class FrozenCatalog(Part):
+    name: str
+    noun: str
+    noun_plural: str
+    verb: str
+    credit: str
+    attribution: str = ""
+    model_file: str
+    ratings_file: str
+
+
+class Settings(Part):
+    """The study's fields that `Study.DESIGN` names."""
+
+    design: str = ""
+    generated: bool
+    seed: int
+    assignment: Assignment
+    elicitation: str
+    items_to_rate: int | None
+    triples: Rule
+    sittings: int
+    language: str
+    attention_checks: int
+    failed_checks_limit: int | None
+    speeding_seconds: int
+    exclude_speeding: bool
+    straight_lining_run: int
+    exclude_straight_lining: bool
+    hidden_tab_percent: int
+    exclude_hidden_tab: bool
+
+
+class FrozenQuestion(TypedDict):
+    """Of the questionnaire."""
+
     key: str
+    kind: str
+    text: str
+    options: list[str]
+    ends: NotRequired[list[str]]
+
+
+class FrozenErra(Part):
+    name: str
+    files: dict[str, str]
+    uncovered: int
+
+
+class Materials(Part):
+    format: int
+    versions: dict[str, str]
     title: str
-    year: int | None
-    synopsis: str
-    synopsis_source: str
-    poster: str
-    ratings: int
-    aspects: list[dict[str, Any]]
-    """Each has text, link, positive and source. Empty unless the item is recommendable."""
-    texts: dict[str, dict[str, str]]
-    """By mix key; each has text, writer and model_version."""
+    contact: str
+    catalog: FrozenCatalog
+    settings: Settings = Field(alias="design")
+    quick: QuickSettings
+    markdown: dict[str, str] = Field(alias="wording")
+    consent_version: str
+    questions: list[FrozenQuestion]
+    pool: list[FrozenItem] = Field(alias="items")
+    """Most rated first."""
+    explainers: dict[str, dict[str, Any]] = {}
+    """What each froze, by its name in the design."""
+    uncovered: dict[str, int] = {}
+    """By explainer: how many items are offered in no condition because it lacks them."""
+    covered: list[str] | None = None
+    """The items that every explainer can explain. In format 1, those that have aspects."""
+    erra: FrozenErra | None
+    """Format 1's only frozen explainer. Exports and definitions keep naming it here."""
 
-    def phrases(self, positive: bool) -> list[Phrase]:
-        return [
-            Phrase(aspect["text"], aspect["link"], positive)
-            for aspect in self.aspects
-            if aspect["positive"] == positive
-        ]
+    @cached_property
+    def design(self) -> Design:
+        return design_of(self.settings.design, self.settings.generated)
 
-    def label(self) -> dict[str, Any]:
-        """How the item is named to a participant."""
-        poster = default_storage.url(self.poster) if self.poster else ""
-        return {"item": self.key, "title": self.title, "year": self.year, "poster": poster}
+    @cached_property
+    def items(self) -> dict[str, FrozenItem]:
+        return {item.key: item for item in self.pool}
 
+    @cached_property
+    def asked(self) -> list[str]:
+        """The items that stage 1 may ask about."""
+        return list(self.items)[: self.settings.items_to_rate]
 
-class Materials:
-    def __init__(self, content: dict[str, Any]) -> None:
-        self.content = content
-        self.title: str = content["title"]
-        self.catalog: dict[str, str] = content["catalog"]
-        self.design: dict[str, Any] = content["design"]
-        self.questions: list[dict[str, Any]] = content["questions"]
-        self.consent_version: str = content["consent_version"]
-        # Most rated first.
-        self.items = {item["key"]: FrozenItem(**item) for item in content["items"]}
-        self.asked = list(self.items)[: self.design["items_to_rate"]]
-        self.recommendable = frozenset(key for key, item in self.items.items() if item.aspects)
+    @cached_property
+    def recommendable(self) -> frozenset[str]:
+        if self.covered is None:
+            return frozenset(item.key for item in self.pool if item.aspects)
+        return frozenset(self.covered)
+
+    @cached_property
+    def offered(self) -> list[FrozenItem]:
+        """Only these are ever put on a card."""
+        return [self.items[key] for key in self.asked if key in self.recommendable]
 
     @property
     def ensemble(self) -> Ensemble:
-        return load_ensemble(self.catalog["model_file"])
+        return load_ensemble(self.catalog.model_file)
 
     @cached_property
     def wording(self) -> dict[str, SafeString]:
-        return {name: as_html(text) for name, text in self.content["wording"].items()}
+        return {name: as_html(text) for name, text in self.markdown.items()}
 
     @cached_property
     def model_written(self) -> bool:
         """Whether a language model wrote any aspect that can be shown."""
-        sources = {aspect["source"] for item in self.items.values() for aspect in item.aspects}
+        sources = {aspect["source"] for item in self.pool for aspect in item.aspects}
         return any(source.startswith(MODEL_WRITTEN) for source in sources)
+
+    @property
+    def content(self) -> dict[str, Any]:
+        """As it is stored."""
+        return self.model_dump(mode="json", by_alias=True, exclude_unset=True)
+
+    def stock(self, explainer: str) -> Stock:
+        frozen = self.explainers or {"erra": dict(self.erra or {})}
+        return stock_of(self.design, explainer, self.catalog, frozen.get(explainer, {}))
+
+
+def stock_of(
+    design: Design, name: str, catalog: FrozenCatalog | Catalog, data: dict[str, Any]
+) -> Stock:
+    return Stock(name, design.doses_of(name), catalog.name, catalog.noun, catalog.noun_plural, data)
+
+
+def label(item: FrozenItem) -> dict[str, Any]:
+    """How an item is named to a participant."""
+    poster = default_storage.url(item.poster) if item.poster else ""
+    return {"item": item.key, "title": item.title, "year": item.year, "poster": poster}
+
+
+def read_snapshot(content: dict[str, Any]) -> Materials:
+    if content["format"] > FORMAT:
+        raise SlantError("This study was opened by a later Slant. Upgrade Slant to run it.")
+    return Materials.model_validate(content)
 
 
 def materials_for(study: Study) -> Materials:
@@ -77,4 +174,4 @@ def materials_for(study: Study) -> Materials:
 
 @lru_cache(maxsize=8)
 def _load(digest: str) -> Materials:
-    return Materials(Snapshot.objects.get(digest=digest).content)
+    return read_snapshot(Snapshot.objects.get(digest=digest).content)

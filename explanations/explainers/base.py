@@ -70,6 +70,7 @@ class Explainer(BaseModel):
     doses: ClassVar[range] = range(-2, 3)
     listed: ClassVar[bool] = False
     """Whether a card shows the aspects, with thumbs, in place of the text."""
+    uses_fluent_texts: ClassVar[bool] = False
 
     @property
     def personal(self) -> bool:

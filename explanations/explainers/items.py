@@ -1,7 +1,8 @@
 """An item as a study froze it."""
 
 from dataclasses import dataclass
-from typing import TypedDict
+
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from explanations.fluent.mixes import Link, Mix, Phrase
 

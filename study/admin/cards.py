@@ -1,35 +1,39 @@
 """An item's card in every condition, made by the code and templates that participants get."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import render
 
-from explanations.fluent.mixes import Mix
+from explanations.explainers.base import Stock, Wanted
+from explanations.explainers.items import FrozenItem
 from explanations.materials import materials_of_item
 from recommender.admin.pages import back_to, page_of
 from recommender.errors import SlantError
 from recommender.models import Catalog
-from study.design.conditions import CONDITIONS, GENERATED, GENERATED_CONDITION, Condition
+from study.design.presets import paper
+from study.design.schema import Design, Treatment
 from study.launch.freezing import freeze_item
-from study.materials import FrozenItem, materials_for
-from study.models import Card, Study
-from study.participation import generated
+from study.materials import materials_for, stock_of
+from study.models import Study
 from study.participation.stages.choice import card_content
-from study.participation.trials import explain
+from study.participation.trials import explained
 
 Sections = dict[int, tuple[str, list[dict[str, Any]]]]
 """By condition: its description, and its cards with their captions."""
+Stocks = Callable[[str], Stock]
 
-_ORDERS = {"P": "Positives first", "N": "Negatives first", "": "Either order"}
+_ORDERS: dict[Any, str] = {"P": "Positives first", "N": "Negatives first"}
 
 
 @page_of(Catalog, "cards")
 def cards(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
-    items = list(catalog.items.all())
-    item = FrozenItem(**freeze_item(materials_of_item(_chosen(request, items))))
-    return _page(request, catalog, items, item, _sections(item))
+    items, design = list(catalog.items.all()), paper()
+    item = freeze_item(materials_of_item(_chosen(request, items)), design)
+    offered = bool(item.aspects)
+    sections = _sections(design, lambda name: stock_of(design, name, catalog, {}), item, offered)
+    return _page(request, catalog, items, item, sections, offered)
 
 
 @page_of(Study, "cards")
@@ -39,13 +43,9 @@ def frozen_cards(request: HttpRequest, study: Study) -> HttpResponseBase:
     materials = materials_for(study)
     items = sorted(materials.items.values(), key=lambda item: item.title)
     item = _chosen(request, items)
-    sections = _sections(item)
-    if materials.design["generated"] and item.aspects:
-        card = Card(**generated.fallback_card(item, materials.catalog["noun"]))
-        caption = "The fallback. Each participant’s own sentence is written for them."
-        variant = {"caption": caption, "card": card_content(item, card, GENERATED)}
-        sections[GENERATED_CONDITION] = (GENERATED, [variant])
-    return _page(request, study, items, item, sections)
+    offered = item.key in materials.recommendable
+    sections = _sections(materials.design, materials.stock, item, offered)
+    return _page(request, study, items, item, sections, offered)
 
 
 def _chosen(request: HttpRequest, items: Sequence[Any]) -> Any:
@@ -62,6 +62,7 @@ def _page(
     items: Sequence[Any],
     item: FrozenItem,
     sections: Sections,
+    offered: bool,
 ) -> HttpResponseBase:
     context = {
         "owner": owner,
@@ -69,31 +70,47 @@ def _page(
         "frozen": isinstance(owner, Study),
         "items": items,
         "item": item,
+        "offered": offered,
         "sections": sections,
     }
     return render(request, "admin/study/cards.html", context)
 
 
-def _sections(item: FrozenItem) -> Sections:
+def _sections(design: Design, stocks: Stocks, item: FrozenItem, offered: bool) -> Sections:
+    """Each condition shows the treatments that no earlier one had, or else its first."""
     sections: Sections = {}
-    for number, condition in CONDITIONS.items():
-        if condition.format == "none":
-            plain = card_content(item, Card(), condition.format)
-            sections[number] = ("no explanation", [{"card": plain}])
-        elif item.aspects:
-            dose = f"dose {condition.dose:+d}" if condition.biased else "neutral"
-            sections[number] = (f"{condition.format}, {dose}", list(_variants(item, condition)))
+    met: set[Treatment] = set()
+    for condition in design.numbered:
+        new = [each for each in dict.fromkeys(condition.treatments) if each not in met]
+        met.update(new)
+        shown = [t for t in new or condition.treatments[:1] if offered or t.explainer == "none"]
+        if shown:
+            variants = [v for each in shown for v in _variants(design, stocks, item, each)]
+            sections[condition.number] = ("; ".join(map(_named, shown)), variants)
     return sections
 
 
-def _variants(item: FrozenItem, condition: Condition) -> Iterator[dict[str, Any]]:
+def _named(treatment: Treatment) -> str:
+    if treatment.explainer == "none":
+        return "no explanation"
+    dose = f"dose {treatment.dose:+d}" if treatment.dose else "neutral"
+    return f"{treatment.explainer}, {dose}"
+
+
+def _variants(
+    design: Design, stocks: Stocks, item: FrozenItem, treatment: Treatment
+) -> Iterator[dict[str, Any]]:
     """The card in each aspect order that changes it. One whose text is not written has no card."""
-    format, dose = condition.format, condition.dose
-    for mix in dict.fromkeys([Mix.for_dose(dose, "P"), Mix.for_dose(dose, "N")]):
-        caption = f"{mix.positives} / {mix.negatives} · {_ORDERS[mix.order]}"
-        if format == "fluent" and mix.key not in item.texts:
-            yield {"caption": caption}
-        else:
-            card = Card(**explain(item, format, dose, mix.order))
-            writer = f" · Writer: {card.writer}" if card.writer else ""
-            yield {"caption": caption + writer, "card": card_content(item, card, format)}
+    explainer, stock = design.used[treatment.explainer], stocks(treatment.explainer)
+    try:
+        cards = [explained(design, stock, Wanted(item, treatment.dose, o)) for o in _ORDERS]
+    except KeyError:
+        yield {"caption": _named(treatment)}
+        return
+    alike = cards[0].explanation == cards[1].explanation
+    for card, order in zip(cards, [""] if alike else _ORDERS.values(), strict=False):
+        mix = f"{card.positives} / {card.negatives}" if card.aspects else ""
+        caption = " · ".join(filter(None, [mix, order, card.writer and f"Writer: {card.writer}"]))
+        if explainer.personal:
+            caption = "The fallback. Each participant’s own words are written for them."
+        yield {"caption": caption, "card": card_content(design, item, card)}

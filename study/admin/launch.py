@@ -25,10 +25,10 @@ def launch(request: HttpRequest, study: Study) -> HttpResponseBase:
         "blockers": checklist.blockers(materials),
         "warnings": checklist.warnings(study, materials),
         "minutes": expected_minutes(materials),
-        "rules": describe(materials.design),
+        "rules": describe(materials.settings),
         "asked": len(materials.asked),
         "offered": len(materials.recommendable.intersection(materials.asked)),
-        "nouns": materials.catalog["noun_plural"],
+        "nouns": materials.catalog.noun_plural,
     }
     return render_page(request, study, "launch", "Launch checklist", context)
 

@@ -119,7 +119,7 @@ class NamedStep(APIView):
 def _visiting(request: Request) -> Iterator[Participant]:
     person = request.auth
     try:
-        with translation.override(materials_for(person.study).design["language"]):
+        with translation.override(materials_for(person.study).settings.language):
             yield person
     except InvalidAnswers as error:
         raise invalid(error.problems) from error
@@ -141,11 +141,10 @@ def _show(person: Participant, step: str) -> Response:
     others = (correction.step_for(person), withdrawal.step_for(person))
     heading = {
         "title": materials.title,
-        "contact": materials.content["contact"],
-        "language": materials.design["language"],
+        "contact": materials.contact,
+        "language": materials.settings.language,
         "rehearsal": person.study.rehearsal,
-        **{name: materials.catalog[name] for name in ("noun", "noun_plural", "verb")},
-        "attribution": materials.catalog.get("attribution", ""),
+        **materials.catalog.model_dump(include={"noun", "noun_plural", "verb", "attribution"}),
     }
     return Response(
         {

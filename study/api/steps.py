@@ -17,6 +17,7 @@ from rest_framework.serializers import (
 )
 
 from study.participation import flow
+from study.participation.stages import choice
 
 
 def _sometimes(field: type, help_text: str, **options: Any) -> Any:
@@ -51,7 +52,8 @@ class AnswersSerializer(BodySerializer):
     answers = _form(
         "The fields of the page's form. consent: `consent`, yes or no. rating and correction: "
         "`item-ITEM` for each item, and `check` if there is one, each with an option's value. "
-        "choice: `choice`, an item. questionnaire: `question-KEY`, each optional. withdrawal: "
+        "choice: `choice`, an item. choice and assessment: the `field` of each question, with one "
+        "of its options. questionnaire: `question-KEY`, each optional. withdrawal: "
         "`withdraw`, yes. rating and choice also take `browser_ms` and `hidden_ms`. preparing: "
         "nothing, sent every few seconds until the reply, or its 409, names another step."
     )
@@ -69,18 +71,25 @@ class AspectSerializer(Serializer):
     positive = BooleanField(help_text="Thumb up or down.")
 
 
-class CardSerializer(ItemSerializer):
-    synopsis = CharField()
-    aspects = AspectSerializer(many=True, help_text="A list to show in this order, or empty.")
-    text = CharField(help_text="An explanation in sentences, or empty.")
-
-
 class QuestionSerializer(Serializer):
     key = CharField()
+    field = _sometimes(CharField, "In a trial: the name to send its answer under.")
     kind = CharField()
     text = CharField()
     options = ListField(child=CharField(), help_text="Empty for free text.")
     ends = _sometimes(ListField, "The labels of a scale's two ends.", child=CharField())
+
+
+class CardSerializer(ItemSerializer):
+    """What the step does not show is empty, the title included."""
+
+    synopsis = CharField()
+    aspects = AspectSerializer(many=True, help_text="A list to show in this order, or empty.")
+    text = CharField(help_text="An explanation in sentences, or empty.")
+    image = _sometimes(CharField, "The address of a picture that belongs to the explanation.")
+    alt = _sometimes(CharField, "That picture's alternative text.")
+    all_aspects = _sometimes(AspectSerializer, "A further list to show.", many=True)
+    questions = _sometimes(QuestionSerializer, "About this card. All are required.", many=True)
 
 
 class HeadingSerializer(Serializer):
@@ -96,7 +105,9 @@ class HeadingSerializer(Serializer):
 
 class StepSerializer(Serializer):
     step = CharField(help_text="Its name, such as choice-3. Answer it at steps/STEP/.")
-    stage = ChoiceField(list(flow.STAGES), help_text="Decides which other keys are present.")
+    stage = ChoiceField(
+        [*flow.STAGES, choice.ASSESSMENT], help_text="Decides which other keys are present."
+    )
     percent = IntegerField(help_text="How much of the study is done.")
     other_steps = ListField(
         child=CharField(), help_text="Also open now: a correction of the last page, or withdrawal."
@@ -114,8 +125,16 @@ class StepSerializer(Serializer):
     check = _sometimes(CharField, "rating: an attention check, to show as one more row.")
     answers = _sometimes(DictField, "correction: what is stored.", child=CharField())
     revision = _sometimes(IntegerField, "correction: send it back, so that a stale one is refused.")
-    cards = _sometimes(CardSerializer, "choice: in the order to show them.", many=True)
-    questions = _sometimes(QuestionSerializer, "questionnaire: all are optional.", many=True)
+    cards = _sometimes(
+        CardSerializer, "choice and assessment: in the order to show them.", many=True
+    )
+    part = _sometimes(IntegerField, "Which step of the trial this is, if it has several.")
+    parts = _sometimes(IntegerField, "How many steps a trial has, if it has several.")
+    notice = _sometimes(CharField, "Plain text to show above the trial.")
+    chosen = _sometimes(CharField, "The item that was chosen at an earlier step of this trial.")
+    questions = _sometimes(
+        QuestionSerializer, "Optional in the questionnaire, required in a trial.", many=True
+    )
     max_characters = _sometimes(IntegerField, "questionnaire: the limit on free text.")
     finished = _sometimes(BooleanField, "withdrawal: whether they had finished.")
     ending = _sometimes(CharField, "end and waiting: which code this is.")
@@ -127,4 +146,4 @@ class StepSerializer(Serializer):
     cut_off = _sometimes(BooleanField, "end: whether collection ended before they finished.")
     debrief = _sometimes(CharField, "end: sanitised HTML, which the client must show.")
     model_written = _sometimes(BooleanField, "end: say that a language model wrote the aspects.")
-    generated = _sometimes(BooleanField, "end: say that a model wrote one trial's sentences.")
+    generated = _sometimes(BooleanField, "end: say that a model wrote some sentences for them.")

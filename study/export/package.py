@@ -94,7 +94,7 @@ def write_package(
         "slant": {"format": FORMAT, "interim": is_interim(study), **about},
         "resources": [*resources, settings],
     }
-    credits = (materials.catalog.get(name) for name in ("credit", "attribution"))
+    credits = (materials.catalog.credit, materials.catalog.attribution)
     if sources := [{"title": credit} for credit in credits if credit]:
         package["sources"] = sources
     _write_json(folder / PACKAGE, package)

@@ -8,11 +8,7 @@ import numpy as np
 from django.conf import settings
 from django.utils.translation import check_for_language
 
-from explanations.erra.extra import require_extra
-from explanations.fluent.mixes import MIXES
-from recommender.algorithms.buckets import MIN_CANDIDATES
 from recommender.catalogs import load_ratings
-from recommender.errors import SlantError
 from study.design.plans import BLOCK
 from study.materials import Materials
 from study.models import Study
@@ -24,31 +20,34 @@ _PLACEHOLDER = re.compile(
 
 
 def blockers(materials: Materials) -> list[str]:
-    name, nouns = materials.catalog["name"], materials.catalog["noun_plural"]
+    design, offered = materials.design, materials.offered
     found = []
-    if not materials.catalog["model_file"]:
+    if not materials.catalog.model_file:
+        name = materials.catalog.name
         found.append(f"The catalog {name} has no fitted model. Import ratings for it.")
-    erra = materials.content["erra"]
-    if materials.design["generated"] and not erra:
-        found.append(f"Generated sentences need an ERRA model. Run attach_erra {name} DIR.")
-    offered = materials.recommendable.intersection(materials.asked)
-    if len(offered) < MIN_CANDIDATES:
-        found.append(
-            f"Only {len(offered)} of the {nouns} in stage 1 have four approved aspects of each "
-            f"sign{' and are covered by ERRA' if erra else ''}, and twelve choices take "
-            f"{MIN_CANDIDATES}. Approve more aspects, or ask about more {nouns}."
-        )
-    if unwritten := sum(len(materials.items[key].texts) < len(MIXES) for key in offered):
-        found.append(
-            f"Fluent texts are missing or outdated for {unwritten} of the {nouns}. "
-            f"Run generate_explanations {name}."
-        )
-    wording = materials.content["wording"]
+    for name, explainer in design.used.items():
+        found += explainer.blockers(offered, materials.stock(name))
+    if len(offered) < design.shape.size:
+        found.append(_too_few(materials))
+    wording = materials.markdown
     if empty := [name for name, text in wording.items() if not text.strip()]:
         found.append(f"This wording is empty: {', '.join(empty)}. Write it on the study's page.")
-    if not check_for_language(language := materials.design["language"]):
+    if not check_for_language(language := materials.settings.language):
         found.append(f"{language!r} is not a language code that Slant knows, such as de or pt-br.")
     return found
+
+
+def _too_few(materials: Materials) -> str:
+    design, nouns = materials.design, materials.catalog.noun_plural
+    needs = ["have four approved aspects of each sign"] * design.uses_aspects
+    needs += [f"are covered by {name}" for name in materials.uncovered]
+    remedies = ["approve more aspects"] * design.uses_aspects
+    remedies += [f"ask about more {nouns}", "plan fewer trials"]
+    return (
+        f"Only {len(materials.offered)} of the {nouns} in stage 1 "
+        f"{' and '.join(needs) or 'can be offered'}, and the design's {design.trials} trials take "
+        f"{design.shape.size}. {', or '.join(remedies).capitalize()}."
+    )
 
 
 def warnings(study: Study, materials: Materials) -> list[str]:
@@ -56,17 +55,15 @@ def warnings(study: Study, materials: Materials) -> list[str]:
 
 
 def _about_materials(materials: Materials) -> Iterator[str]:
-    nouns = materials.catalog["noun_plural"]
-    offered = [materials.items[key] for key in materials.asked if key in materials.recommendable]
-    if erra := materials.content["erra"]:
-        yield (
-            f"ERRA does not cover {erra['uncovered']} of the {nouns} that have aspects, so those "
-            f"are recommended in no condition. {len(offered)} remain."
-        )
-        try:
-            require_extra()
-        except SlantError as missing_extra:
-            yield f"Unless the worker has it, every card will show its fallback. {missing_extra}"
+    nouns = materials.catalog.noun_plural
+    offered = materials.offered
+    for name, explainer in materials.design.used.items():
+        if uncovered := materials.uncovered.get(name):
+            yield (
+                f"The explainer {name} does not cover {uncovered} of the {nouns}, so those are "
+                f"recommended in no condition. {len(offered)} remain."
+            )
+        yield from explainer.warnings(offered, materials.stock(name))
     if materials.model_written:
         yield "Aspects are model-written. The debrief and the report will say so."
     if missing := sum(not item.poster for item in offered):
@@ -101,9 +98,9 @@ def _about_fielding(study: Study) -> Iterator[str]:
 
 def ineligible_share(materials: Materials) -> float | None:
     """Among the training raters. People have seen more than they rate, so it is a guide only."""
-    if not materials.catalog["ratings_file"]:
+    if not materials.catalog.ratings_file:
         return None
-    ratings = load_ratings(materials.catalog["ratings_file"])
+    ratings = load_ratings(materials.catalog.ratings_file)
     offered = materials.recommendable.intersection(materials.asked)
 
     def per_rater(keys: Collection[str], counted: Any = True) -> np.ndarray:
@@ -111,4 +108,4 @@ def ineligible_share(materials: Materials) -> float | None:
         return np.bincount(ratings.user[among & counted], minlength=ratings.users)
 
     likes, seen = per_rater(materials.asked, ratings.liked()), per_rater(offered)
-    return float(np.mean((likes == 0) | (len(offered) - seen < MIN_CANDIDATES)))
+    return float(np.mean((likes == 0) | (len(offered) - seen < materials.design.shape.size)))

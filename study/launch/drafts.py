@@ -25,12 +25,28 @@ def create_study(study: Study, questions: list[Question] | None = None) -> Study
         problems = (f"{name}: {' '.join(why)}" for name, why in error.message_dict.items())
         raise SlantError(f"Cannot create {study.slug!r}. {' '.join(problems)}") from error
     study.title = study.title or f"Choosing {study.catalog.noun_plural}"
+    design = study.read_design()
     for name in Study.WORDING:
-        setattr(study, name, getattr(study, name) or default_wording(name, study.catalog))
+        setattr(study, name, getattr(study, name) or default_wording(name, study.catalog, design))
     study.save()
     if questions is None:
-        questions = default_questions(study.catalog)
+        questions = default_questions(study.catalog, design)
     for question in questions:
         question.pk, question.study = None, study
     Question.objects.bulk_create(questions)
     return study
+
+
+def follow_design(edited: Study, stored: Study) -> list[str]:
+    """Renew a draft's wording where it is still the default of its former design or catalog.
+
+    Returns the fields that it changed on `edited`, which it does not save.
+    """
+    renewed = []
+    for name in Study.WORDING:
+        former = default_wording(name, stored.catalog, stored.read_design())
+        text = default_wording(name, edited.catalog, edited.read_design())
+        if text != former and getattr(edited, name).split() == former.split():
+            setattr(edited, name, text)
+            renewed.append(name)
+    return renewed

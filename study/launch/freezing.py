@@ -2,56 +2,71 @@
 
 import hashlib
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
 
+from explanations.explainers.items import FrozenItem
 from explanations.fluent.mixes import MIXES
 from explanations.materials import ItemMaterials, materials_of, phrase
-from explanations.models import ErraModel
 from recommender.algorithms.quick import QuickSettings
 from recommender.seeding import draw
-from study.materials import Materials, materials_for
+from study.design.schema import Design
+from study.materials import FORMAT, FrozenCatalog, Materials, materials_for, read_snapshot, stock_of
 from study.models import Question, Snapshot, Study
 
-FORMAT = 1
 CATALOG_FIELDS = ("name", "noun", "noun_plural", "verb", "credit", "model_file", "ratings_file")
 
 
 def freeze(study: Study) -> Snapshot:
     """The study's snapshot as of now, unsaved."""
-    items = sorted(
+    design = study.read_design()
+    catalog = FrozenCatalog(
+        **{name: getattr(study.catalog, name) for name in CATALOG_FIELDS},
+        attribution=study.catalog.shown_attribution,
+    )
+    most_rated = sorted(
         materials_of(study.catalog),
         key=lambda each: (-each.item.rating_count, draw(study.seed, "most rated", each.item.key)),
     )
-    erra = ErraModel.objects.filter(catalog=study.catalog).first() if study.generated else None
-    # Left out of every condition, so that condition 2's items are like all the others.
-    uncovered = (
-        {m.item.key for m in items if m.recommendable} - set(erra.covered) if erra else set()
-    )
+    items = [freeze_item(each, design) for each in most_rated]
+    usable = [item for item in items if item.aspects or not design.uses_aspects]
+    frozen, lacking = {}, {}
+    for name, explainer in design.used.items():
+        frozen[name] = explainer.freeze(study.catalog, stock_of(design, name, catalog, {}))
+        stock = stock_of(design, name, catalog, frozen[name])
+        lacking[name] = {item.key for item in usable if not explainer.covers(item, stock)}
+    # Left out of every condition, so that no explainer has items of its own.
+    covered = {item.key for item in usable}.difference(*lacking.values())
     content = {
         "format": FORMAT,
         "versions": {name: version(name) for name in ("slant", "django", "numpy")},
         "title": study.title,
         "contact": study.contact,
-        "catalog": {
-            **{name: getattr(study.catalog, name) for name in CATALOG_FIELDS},
-            "attribution": study.catalog.shown_attribution,
-        },
+        "catalog": catalog.model_dump(),
         "design": {name: getattr(study, name) for name in Study.DESIGN},
-        "erra": erra and {"name": erra.name, "files": erra.files, "uncovered": len(uncovered)},
         "quick": asdict(QuickSettings()),
         "wording": {name: getattr(study, name) for name in Study.WORDING},
         "consent_version": _digest(study.consent)[:12],
         "questions": [_question(question) for question in study.questions.all()],
-        "items": [freeze_item(each, each.item.key not in uncovered) for each in items],
+        "items": [
+            vars(item if item.key in covered else replace(item, aspects=[], texts={}))
+            for item in items
+        ],
+        "explainers": frozen,
+        "uncovered": {name: len(keys) for name, keys in lacking.items() if keys},
+        "covered": sorted(covered),
+        "erra": None,
     }
+    if erra := frozen.get("erra"):
+        uncovered = len(lacking["erra"])
+        content["erra"] = {"name": erra["name"], "files": erra["files"], "uncovered": uncovered}
     return Snapshot(digest=_digest(content), content=content)
 
 
 def current_materials(study: Study) -> Materials:
     """What the study froze or, for a draft, would freeze now."""
-    return materials_for(study) if study.snapshot_id else Materials(freeze(study).content)
+    return materials_for(study) if study.snapshot_id else read_snapshot(freeze(study).content)
 
 
 def _question(question: Question) -> dict[str, Any]:
@@ -62,29 +77,31 @@ def _question(question: Question) -> dict[str, Any]:
     return frozen | {"options": question.lines if question.kind == Question.Kind.CHOICE else []}
 
 
-def freeze_item(materials: ItemMaterials, covered: bool = True) -> dict[str, Any]:
-    item = materials.item
-    aspects = (
-        materials.positives + materials.negatives if materials.recommendable and covered else []
-    )
-    return {
-        "key": item.key,
-        "title": item.title,
-        "year": item.year,
-        "synopsis": item.synopsis,
-        "synopsis_source": item.synopsis_source,
-        "poster": item.poster,
-        "ratings": item.rating_count,
-        "aspects": [
-            {"text": a.text, "link": a.link, "positive": phrase(a).positive, "source": a.source}
-            for a in aspects
+def freeze_item(materials: ItemMaterials, design: Design) -> FrozenItem:
+    """With only what the design can show, so that no report names a source that went unused."""
+    item, aspects = materials.item, []
+    if materials.recommendable and design.uses_aspects:
+        aspects = materials.positives + materials.negatives
+        aspects += materials.others if design.shows_aspects else []
+    fluent = aspects and any(each.uses_fluent_texts for each in design.used.values())
+    return FrozenItem(
+        key=item.key,
+        title=item.title,
+        year=item.year,
+        synopsis=item.synopsis,
+        synopsis_source=item.synopsis_source,
+        poster=item.poster,
+        ratings=item.rating_count,
+        aspects=[
+            {"text": p.text, "link": p.link, "positive": p.positive, "source": aspect.source}
+            for aspect, p in zip(aspects, map(phrase, aspects), strict=True)
         ],
-        "texts": {
+        texts={
             mix.key: {"text": text.text, "writer": text.writer, "model_version": text.model_version}
             for mix in MIXES
-            if aspects and (text := materials.text(mix))
+            if fluent and (text := materials.text(mix))
         },
-    }
+    )
 
 
 def _digest(content: Any) -> str:

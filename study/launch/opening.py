@@ -9,7 +9,7 @@ from recommender.errors import SlantError
 from study.launch.checklist import blockers
 from study.launch.freezing import freeze
 from study.launch.slots import store_slots
-from study.materials import Materials
+from study.materials import read_snapshot
 from study.models import Event, Snapshot, Study
 
 _CHANGES: dict[str, tuple[list[str], str]] = {
@@ -28,7 +28,7 @@ def open_study(study: Study, user: Any = None, snapshot: Snapshot | None = None)
     if study.status != Study.Status.DRAFT:
         raise SlantError(f"{study.slug} has been opened already.")
     snapshot = snapshot or freeze(study)
-    if problems := blockers(Materials(snapshot.content)):
+    if problems := blockers(read_snapshot(snapshot.content)):
         raise SlantError(f"Cannot open {study.slug}. {' '.join(problems)}")
     store_slots(study, study.target)
     with transaction.atomic():

@@ -1,4 +1,4 @@
-from study.models.answers import Card, QuestionAnswer, RatingPage, Trial
+from study.models.answers import Card, QuestionAnswer, RatingPage, Trial, TrialAnswer
 from study.models.events import Event
 from study.models.participants import Claim, Participant, Slot
 from study.models.studies import Question, Snapshot, Study
@@ -17,4 +17,5 @@ __all__ = [
     "Study",
     "Tally",
     "Trial",
+    "TrialAnswer",
 ]

@@ -40,19 +40,22 @@ class RatingPage(TimedPage):
 
 
 class Trial(TimedPage):
+    """Its times run from its first step to its last. What its cards do not share is empty."""
+
     participant = models.ForeignKey(
         Participant, models.CASCADE, related_name="trials", db_index=False
     )
     position = models.PositiveSmallIntegerField()
     condition = models.PositiveSmallIntegerField()
-    format = models.CharField(max_length=10)
-    dose = models.SmallIntegerField()
+    format = models.CharField(max_length=40, blank=True)
+    dose = models.SmallIntegerField(null=True)
     triple = models.PositiveSmallIntegerField()
     biased_bucket = models.CharField(max_length=1, blank=True)
-    screen_order = models.CharField(max_length=3)
+    screen_order = models.CharField(max_length=4)
     aspect_order = models.CharField(max_length=1, blank=True)
     chosen_bucket = models.CharField(max_length=1, blank=True)
     chosen_item = models.CharField(max_length=100, blank=True)
+    fallback = models.BooleanField(default=False, help_text="Personal words were missing.")
 
     class Meta:
         constraints = [
@@ -66,7 +69,7 @@ class Trial(TimedPage):
 
 
 class Card(models.Model):
-    """One of a trial's three items, with the exact words that were shown."""
+    """One of a trial's items, with the exact words that were shown."""
 
     trial = models.ForeignKey(Trial, models.CASCADE, related_name="cards", db_index=False)
     screen_position = models.PositiveSmallIntegerField()
@@ -74,11 +77,15 @@ class Card(models.Model):
     bucket = models.CharField(max_length=1)
     rank = models.PositiveIntegerField()
     candidates = models.PositiveIntegerField()
+    explainer = models.CharField(max_length=40, default="none")
+    dose = models.SmallIntegerField(default=0)
     positives = models.PositiveSmallIntegerField(default=0)
     negatives = models.PositiveSmallIntegerField(default=0)
     aspects = models.JSONField(default=list)
     explanation = models.TextField(blank=True)
-    writer = models.CharField(max_length=40, blank=True)
+    image = models.CharField(max_length=100, blank=True)
+    alt = models.TextField(blank=True)
+    writer = models.CharField(max_length=200, blank=True)
 
     class Meta:
         constraints = [
@@ -89,6 +96,26 @@ class Card(models.Model):
 
     def __str__(self) -> str:
         return self.item
+
+
+class TrialAnswer(models.Model):
+    """To one of the design's questions."""
+
+    trial = models.ForeignKey(Trial, models.CASCADE, related_name="answers", db_index=False)
+    step = models.PositiveSmallIntegerField()
+    item = models.CharField(max_length=100, blank=True, help_text="Empty if about the whole trial.")
+    question = models.CharField(max_length=40)
+    answer = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["trial", "question", "item"], name="one_answer_per_trial_question"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.question
 
 
 class QuestionAnswer(models.Model):

@@ -63,6 +63,7 @@ class Participant(models.Model):
     token = models.CharField(max_length=40, unique=True, default=new_token, editable=False)
     seed = models.PositiveBigIntegerField(default=new_seed)
     simulated = models.BooleanField(default=False)
+    arm = models.CharField(max_length=40, blank=True, help_text="Set with their trials.")
 
     platform_id = models.CharField(max_length=200, blank=True)
     submission_id = models.CharField(max_length=200, blank=True)
@@ -130,7 +131,7 @@ class Participant(models.Model):
 
 
 class Slot(models.Model):
-    """A place in the design, with its plan of twelve trials."""
+    """A place in the design, with its plan of trials."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="slots")
     number = models.PositiveIntegerField()

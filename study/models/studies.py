@@ -7,8 +7,10 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
-from recommender.algorithms.buckets import MIN_CANDIDATES
 from recommender.models import Catalog
+from study.design.presets import design_of
+from study.design.reading import DesignError
+from study.design.schema import Design
 
 MAX_PARTICIPANTS = 100_000
 # The first release stored these without a limit, so a stored study may be beyond them.
@@ -95,7 +97,10 @@ class Study(models.Model):
         "participants",
         default=180,
         validators=[MinValueValidator(1), MaxValueValidator(MAX_PARTICIPANTS)],
-        help_text="How many to include. A multiple of 36 balances every cell exactly.",
+        help_text="How many to include. A multiple of the design's block balances every cell.",
+    )
+    design = models.TextField(
+        blank=True, help_text="What happens after stage 1, in TOML. Empty is the paper's design."
     )
     seed = models.PositiveBigIntegerField(default=new_seed)
     assignment = models.CharField(max_length=12, choices=Assignment, default=Assignment.BALANCED)
@@ -109,18 +114,15 @@ class Study(models.Model):
     items_to_rate = models.PositiveIntegerField(
         null=True,
         blank=True,
-        validators=[
-            MinValueValidator(MIN_CANDIDATES + 1),
-            MaxValueValidator(MOST["items_to_rate"]),
-        ],
+        validators=[MinValueValidator(2), MaxValueValidator(MOST["items_to_rate"])],
         help_text="Limits a full stage 1 to the most rated items. Empty asks about all.",
     )
     triples = models.CharField(
         max_length=10,
         choices=Triples,
         default=Triples.PAPER,
-        help_text="The paper shows the top of each third of the ranking. Widest shows its top, "
-        "middle and very bottom. The catalog's evidence page compares them.",
+        help_text="The paper shows the top of each bucket. Widest spreads them from the "
+        "ranking's top to its very bottom. The catalog's evidence page compares them.",
     )
 
     generated = models.BooleanField(
@@ -216,6 +218,7 @@ class Study(models.Model):
         *("hidden_tab_percent", "exclude_hidden_tab"),
     )
     DESIGN = (
+        "design",
         "sittings",
         "language",
         *RULES,
@@ -244,7 +247,20 @@ class Study(models.Model):
             if isinstance(value := getattr(self, name), int):
                 setattr(self, name, min(value, most))
 
+    def read_design(self) -> Design:
+        return design_of(self.design, self.generated)
+
     def clean(self) -> None:
+        try:
+            design = self.read_design()
+        except DesignError as error:
+            raise ValidationError({"design": list(map(str, error.problems))}) from error
+        if self.generated and not design.is_paper:
+            remedy = 'In another design, give a condition the explainer "erra".'
+            raise ValidationError({"generated": f"This is for the paper's design. {remedy}"})
+        if self.items_to_rate is not None and self.items_to_rate <= design.shape.size:
+            needs = f"The design offers {design.shape.size}, and a person must also like one."
+            raise ValidationError({"items_to_rate": f"Ask about more items. {needs}"})
         if self.elicitation == self.Elicitation.QUICK and self.items_to_rate is not None:
             raise ValidationError(
                 {

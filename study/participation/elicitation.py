@@ -10,8 +10,8 @@ from study.quality.attention import planned_checks
 
 def quick_settings(materials: Materials) -> QuickSettings | None:
     """As they were when the study opened, or None if its stage 1 is the full one."""
-    quick = materials.design["elicitation"] == Study.Elicitation.QUICK
-    return QuickSettings(**materials.content["quick"]) if quick else None
+    quick = materials.settings.elicitation == Study.Elicitation.QUICK
+    return materials.quick if quick else None
 
 
 def first_pages(materials: Materials, seed: int) -> list[list[str]]:
@@ -25,7 +25,7 @@ def issue(
     materials = materials_for(participant.study)
     policy = _policy(materials)
     sure = policy.fewest_pages if policy else participant.rating_pages_issued
-    checks = planned_checks(participant.seed, materials.design["attention_checks"], sure)
+    checks = planned_checks(participant.seed, materials.settings.attention_checks, sure)
     RatingPage.objects.bulk_create(
         RatingPage(
             participant=participant,
@@ -57,8 +57,15 @@ def outcome(visit: Visit) -> Offer | Ineligible:
         step = policy.step(_answered(person), person.seed)
         assert not isinstance(step, Questions), "stage 1 is not over"
         return step
-    answers, rule = answers_of(person), materials.design["triples"]
-    return full_offer(materials.ensemble, answers, materials.recommendable, rule, person.seed)
+    answers, rule = answers_of(person), materials.settings.triples
+    return full_offer(
+        materials.ensemble,
+        answers,
+        materials.recommendable,
+        rule,
+        person.seed,
+        materials.design.shape,
+    )
 
 
 def answers_of(participant: Participant) -> dict[str, str]:
@@ -73,5 +80,12 @@ def _answered(participant: Participant) -> list[AnsweredPage]:
 def _policy(materials: Materials) -> QuickPolicy | None:
     if not (settings := quick_settings(materials)):
         return None
-    rule = materials.design["triples"]
-    return QuickPolicy(materials.ensemble, materials.asked, materials.recommendable, rule, settings)
+    rule = materials.settings.triples
+    return QuickPolicy(
+        materials.ensemble,
+        materials.asked,
+        materials.recommendable,
+        rule,
+        settings,
+        materials.design.shape,
+    )

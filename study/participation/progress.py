@@ -3,7 +3,6 @@
 from math import ceil
 
 from recommender.algorithms.quick import PAGE_SIZE
-from study.design.conditions import CONDITIONS
 from study.materials import Materials, materials_for
 from study.models import Participant
 from study.participation.elicitation import quick_settings
@@ -25,7 +24,9 @@ def expected_pages(materials: Materials) -> int:
 
 def expected_minutes(materials: Materials) -> int:
     pages = expected_pages(materials)
-    seconds = pages * RATING_PAGE_SECONDS + len(CONDITIONS) * CHOICE_SECONDS + OTHER_PAGES_SECONDS
+    seconds = (
+        pages * RATING_PAGE_SECONDS + materials.design.pages * CHOICE_SECONDS + OTHER_PAGES_SECONDS
+    )
     return round(seconds / 60)
 
 
@@ -48,6 +49,6 @@ def percent_done(participant: Participant) -> int:
         Stage.WELCOME: rating,
         Stage.PREPARING: rating,
         Stage.CHOICE: rating + earlier,
-        Stage.QUESTIONNAIRE: rating + len(CONDITIONS),
+        Stage.QUESTIONNAIRE: rating + materials.design.pages,
     }
-    return int(100 * done.get(participant.stage, 0) / (rating + len(CONDITIONS) + 1))
+    return int(100 * done.get(participant.stage, 0) / (rating + materials.design.pages + 1))

@@ -11,7 +11,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
-from study.materials import materials_for
+from study.materials import Materials, materials_for
 from study.models import Participant
 from study.participation.progress import percent_done
 from study.participation.stages import correction, withdrawal
@@ -25,37 +25,54 @@ PARTS = "<!-- parts -->"
 def step_html(
     person: Participant, content: dict[str, Any], answers: Answers, problems: Answers
 ) -> str:
-    answers = answers or content.get("answers", {})
-
-    def filled(entry: dict[str, Any], name: str) -> dict[str, Any]:
-        state = {"answer": answers.get(name, ""), "problem": problems.get(name, "")}
-        return {**entry, "field": name, **state}
-
-    materials, stage = materials_for(person.study), content["stage"]
     frame = {
-        **{key: value for key, value in content.items() if key not in ("items", "cards")},
-        "questions": [filled(q, f"question-{q['key']}") for q in content.get("questions", ())],
-        "problems": problems,
-        "title": materials.title,
-        "contact": materials.content["contact"],
-        "catalog": materials.catalog,
         "rehearsal": person.study.rehearsal,
         "percent": percent_done(person),
         "correction": correction.step_for(person),
-        "withdrawal": stage != "withdrawal" and withdrawal.step_for(person),
+        "withdrawal": content["stage"] != "withdrawal" and withdrawal.step_for(person),
     }
+    return page_html(materials_for(person.study), content | frame, answers, problems)
+
+
+def page_html(
+    materials: Materials,
+    content: dict[str, Any],
+    answers: Answers | None = None,
+    problems: Answers | None = None,
+) -> str:
+    given, wrong = answers or content.get("answers", {}), problems or {}
+
+    def filled(entry: dict[str, Any], name: str) -> dict[str, Any]:
+        return {
+            **entry,
+            "field": name,
+            "answer": given.get(name, ""),
+            "problem": wrong.get(name, ""),
+        }
+
+    def asking(entry: dict[str, Any]) -> dict[str, Any]:
+        questions = entry.get("questions", ())
+        return entry | {
+            "questions": [filled(q, q.get("field", f"question-{q['key']}")) for q in questions]
+        }
+
+    frame = asking(content) | {
+        "cards": [asking(card) for card in content.get("cards", ())],
+        "picked": given.get("choice"),
+        "problems": wrong,
+        "title": materials.title,
+        "contact": materials.contact,
+        "catalog": materials.catalog,
+    }
+    if "items" not in frame:
+        return _render(content["stage"], frame)
     # A form that comes back holds whatever was sent, which is not worth remembering.
-    render = _render if answers else _remembered
-    if "cards" in content:
-        parts = [render("offer", {"card": card}) for card in content["cards"]]
-    elif "items" in content:
-        rows = [filled(item, f"item-{item['item']}") for item in content["items"]]
-        if "check" in content:
-            rows.insert(len(rows) // 2, filled({"title": content["check"]}, attention.FIELD))
-        parts = [render("row", {"item": row, "options": content["options"]}) for row in rows]
-    else:
-        return _render(stage, frame)
-    return render(stage, frame).replace(PARTS, "".join(parts))
+    render = _render if given else _remembered
+    rows = [filled(item, f"item-{item['item']}") for item in frame.pop("items")]
+    if "check" in content:
+        rows.insert(len(rows) // 2, filled({"title": content["check"]}, attention.FIELD))
+    parts = [render("row", {"item": row, "options": content["options"]}) for row in rows]
+    return render(content["stage"], frame).replace(PARTS, "".join(parts))
 
 
 @dataclass(frozen=True)

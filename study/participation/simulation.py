@@ -17,7 +17,8 @@ from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation import claims, flow, places
 from study.participation.progress import RATING_PAGE_SECONDS, expected_minutes
-from study.participation.stages.choice import current_trial
+from study.participation.stages.choice import current
+from study.participation.visit import Visit
 from study.quality import attention
 from study.recruitment.sittings import welcome_back
 
@@ -50,7 +51,7 @@ def simulate(
 ) -> Iterator[Participant]:
     """Send people through a rehearsal until it has this many simulated finishers, yielding each."""
     check_can_simulate(study)
-    ratings = load_ratings(materials_for(study).catalog["ratings_file"])
+    ratings = load_ratings(materials_for(study).catalog.ratings_file)
     raters = np.random.default_rng(seed).permutation(ratings.users)
     earlier = study.participants.filter(simulated=True)
     for person in earlier.filter(finished_at=None):
@@ -78,7 +79,7 @@ def check_can_simulate(study: Study) -> None:
         )
     if study.status != Study.Status.OPEN:
         raise SlantError(f"{study.slug} is {study.status}. Open it in the admin first.")
-    if not materials_for(study).catalog["ratings_file"]:
+    if not materials_for(study).catalog.ratings_file:
         raise SlantError(f"{study.slug} has no training ratings to take simulated tastes from.")
 
 
@@ -133,6 +134,6 @@ def _take_part(
 
 
 def _choose(person: Participant, chooser: Chooser) -> str:
-    trial, cards = current_trial(person)
+    trial, cards, _ = current(Visit(person, timezone.now()))
     bucket = chooser.choose(trial.condition, trial.biased_bucket)
     return next(card.item for card in cards if card.bucket == bucket)

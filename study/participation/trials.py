@@ -1,17 +1,22 @@
-"""From stage 1's answers to twelve stored trials."""
+"""From stage 1's answers to a person's stored trials."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, cast
+from typing import Any
 
-from explanations.fluent.mixes import Mix
+from explanations.explainers.base import Stock, Wanted, Words
 from recommender.algorithms.offers import Ineligible, Offer
-from study.design.conditions import BUCKETS, CONDITIONS, GENERATED, GENERATED_CONDITION
-from study.design.plans import Plan, overflow_plan
-from study.launch.slots import plan_of
-from study.materials import FrozenItem, Materials
+from study.design.assignment import slotless_plan, stored_plan
+from study.design.conditions import GENERATED
+from study.design.plans import Plan, PlannedTrial
+from study.design.schema import Design
+from study.materials import Materials
 from study.models import Card, Participant, Trial
 from study.participation import claims, elicitation, generated, places
 from study.participation.visit import Visit
+
+# A trial's `format` is its explainer's name, but for this one, which exports knew first.
+_FORMATS = {"erra": GENERATED}
 
 
 def begin_choices(visit: Visit) -> None:
@@ -19,7 +24,7 @@ def begin_choices(visit: Visit) -> None:
     offer = elicitation.outcome(visit)
     if isinstance(offer, Ineligible):
         visit.end(Participant.Status.INELIGIBLE, offer.reason, rated_at=visit.now)
-    elif visit.materials.design["sittings"] == 2:
+    elif visit.materials.settings.sittings == 2:
         visit.advance(
             Participant.Stage.WAITING,
             status=Participant.Status.WAITING,
@@ -30,79 +35,78 @@ def begin_choices(visit: Visit) -> None:
     else:
         visit.advance(Participant.Stage.CHOICE, 1, rated_at=visit.now)
         give_trials(visit, offer, places.idle_deadline(visit.participant.study, visit.now))
-        wait_for_sentences(visit)
+        if visit.materials.design.waits:  # in every arm, so that the page gives none away
+            visit.advance(Participant.Stage.PREPARING)
 
 
 def wait_for_sentences(visit: Visit) -> None:
-    """Hold back the first trial while generated sentences are still being written."""
-    if visit.materials.design["generated"] and generated.unwritten(visit.participant).exists():
+    """Hold back a second sitting's first trial while its words are still being written."""
+    if visit.materials.design.waits and generated.unwritten(visit.participant).exists():
         visit.advance(Participant.Stage.PREPARING)
 
 
 def give_trials(visit: Visit, offer: Offer, claim_until: datetime) -> None:
     person, materials = visit.participant, visit.materials
-    slot = claims.claim(person, visit.now, claim_until)
-    plan = plan_of(slot) if slot else overflow_plan(materials.design["seed"], str(person.seed))
-    _store(person, materials, plan, offer)
-    if materials.design["generated"]:
+    if slot := claims.claim(person, visit.now, claim_until):
+        plan = stored_plan(materials.design, slot.plan)
+    else:
+        plan = slotless_plan(materials.design, materials.settings.seed, str(person.seed))
+    if arm := plan[0].arm:
+        person.arm = arm
+        person.save(update_fields=["arm"])
+    store_trials(person, materials, plan, offer)
+    if materials.design.waits:
         generated.request_sentences(person)
 
 
-def _store(person: Participant, materials: Materials, plan: Plan, offer: Offer) -> None:
-    formats = {number: str(condition.format) for number, condition in CONDITIONS.items()}
-    if materials.design["generated"]:
-        formats[GENERATED_CONDITION] = GENERATED
-    trials = Trial.objects.bulk_create(
-        Trial(
-            participant=person,
-            position=planned.position,
-            condition=planned.condition,
-            format=formats[planned.condition],
-            dose=CONDITIONS[planned.condition].dose,
-            triple=planned.triple,
-            biased_bucket=planned.biased_bucket,
-            screen_order=planned.screen_order,
-            aspect_order=planned.aspect_order,
-        )
-        for planned in plan
+def store_trials(person: Participant, materials: Materials, plan: Plan, offer: Offer) -> None:
+    drawn = [draw_up(person, materials, planned, offer) for planned in plan]
+    Trial.objects.bulk_create(trial for trial, _ in drawn)
+    Card.objects.bulk_create(card for _, cards in drawn for card in cards)
+
+
+def draw_up(
+    person: Participant, materials: Materials, planned: PlannedTrial, offer: Offer
+) -> tuple[Trial, list[Card]]:
+    """A trial and its cards in screen order, unsaved."""
+    trial = Trial(
+        participant=person,
+        position=planned.position,
+        condition=planned.condition,
+        format=_single([_FORMATS.get(name, name) for name in planned.explainers], ""),
+        dose=_single([dose for dose in planned.doses if dose] or [0], None),
+        triple=planned.triple,
+        biased_bucket=planned.biased_bucket,
+        screen_order=planned.screen_order,
+        aspect_order=planned.aspect_order,
     )
     cards = []
-    for trial in trials:
-        for screen_position, bucket in enumerate(trial.screen_order, 1):
-            rank, key = offer.triples[trial.triple - 1][BUCKETS.index(bucket)]
-            dose = trial.dose if bucket == trial.biased_bucket else 0
-            item = materials.items[key]
-            if trial.format == GENERATED:
-                words = generated.fallback_card(item, materials.catalog["noun"])
-            else:
-                words = explain(item, trial.format, dose, trial.aspect_order)
-            cards.append(
-                Card(
-                    trial=trial,
-                    screen_position=screen_position,
-                    item=key,
-                    bucket=bucket,
-                    rank=rank,
-                    candidates=offer.candidates,
-                    **words,
-                )
-            )
-    Card.objects.bulk_create(cards)
+    for screen_position, bucket in enumerate(planned.screen_order, 1):
+        index = materials.design.buckets.index(bucket)
+        rank, key = offer.triples[planned.triple - 1][index]
+        wanted = Wanted(materials.items[key], planned.doses[index], planned.aspect_order)
+        card = explained(
+            materials.design, materials.stock(planned.explainers[index]), wanted, person.simulated
+        )
+        card.trial, card.screen_position, card.bucket = trial, screen_position, bucket
+        card.rank, card.candidates = rank, offer.candidates
+        cards.append(card)
+    trial.fallback = any(card.writer == generated.UNWRITTEN for card in cards)
+    return trial, cards
 
 
-def explain(item: FrozenItem, format: str, dose: int, aspect_order: str) -> dict[str, Any]:
-    """The fields of a card that hold its explanation."""
-    if format == "none":
-        return {}
-    mix = Mix.for_dose(dose, cast(Any, aspect_order))
-    phrases = mix.select(item.phrases(positive=True), item.phrases(positive=False))
-    fields = {
-        "positives": mix.positives,
-        "negatives": mix.negatives,
-        "aspects": [{"text": phrase.text, "positive": phrase.positive} for phrase in phrases],
-    }
-    if format == "itemized":
-        listed = (f"{phrase.text} ({'+' if phrase.positive else '-'})" for phrase in phrases)
-        return fields | {"explanation": "; ".join(listed)}
-    fluent = item.texts[mix.key]
-    return fields | {"explanation": fluent["text"], "writer": fluent["writer"]}
+def explained(design: Design, stock: Stock, wanted: Wanted, simulated: bool = False) -> Card:
+    """A card with the words that its explainer gives at once."""
+    explainer = design.used[stock.name]
+    words = explainer.words(wanted, stock)
+    if explainer.personal:
+        # Simulated people read nothing, so words that nobody wrote cost them no trial.
+        writer = generated.SIMULATED if simulated and not words.text else generated.UNWRITTEN
+        words = Words(words.text, words.aspects, writer)
+    card = Card(item=wanted.item.key, explainer=stock.name, dose=wanted.dose)
+    generated.inscribe(card, words)
+    return card
+
+
+def _single(values: Sequence[Any], otherwise: Any) -> Any:
+    return values[0] if len(set(values)) == 1 else otherwise

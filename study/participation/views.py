@@ -55,7 +55,7 @@ def step(request: HttpRequest, token: str, step: str = "") -> HttpResponse:
             if person is None:
                 return _notice("unknown", 404)
             try:
-                with _language(materials_for(person.study).design["language"]):
+                with _language(materials_for(person.study).settings.language):
                     return _serve(request, person, step, answers)
             except StaleStep:
                 person.refresh_from_db(fields=["stage", "page", "status"])

@@ -71,15 +71,15 @@ class Visit:
         changes |= {
             "answered_at": self.now,
             "response_ms": elapsed,
-            "browser_ms": _milliseconds(form.get("browser_ms", "")),
-            "hidden_ms": _milliseconds(form.get("hidden_ms", "")),
+            "browser_ms": _milliseconds(form.get("browser_ms", ""), page.browser_ms),
+            "hidden_ms": _milliseconds(form.get("hidden_ms", ""), page.hidden_ms),
         }
         rows.update(type(page), changes, id=page.pk)
 
 
-def _milliseconds(text: str) -> int | None:
+def _milliseconds(text: str, earlier_steps: int | None) -> int | None:
     """The browser's timing is a courtesy: a bad one must not cost the answer."""
     try:
-        return int(text) if 0 <= int(text) <= MAX_BROWSER_MS else None
+        return int(text) + (earlier_steps or 0) if 0 <= int(text) <= MAX_BROWSER_MS else None
     except ValueError:
         return None

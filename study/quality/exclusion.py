@@ -6,6 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from recommender.errors import SlantError
+from study.materials import Materials
 from study.models import Card, Event, Participant
 from study.participation import claims
 from study.quality import rules
@@ -13,7 +14,7 @@ from study.quality import rules
 MAX_REASON = 400
 
 
-def assess(person: Participant, design: rules.Design) -> dict[str, Any]:
+def assess(person: Participant, materials: Materials) -> dict[str, Any]:
     """A finisher's measures, flags and any exclusion by rule, as fields of the participant."""
     pages = person.rating_pages.order_by("number").values_list("items", "answers")
     ratings = [answers[key] for items, answers in pages for key in items if key in answers]
@@ -22,12 +23,12 @@ def assess(person: Participant, design: rules.Design) -> dict[str, Any]:
     )
     cards = Card.objects.filter(trial__participant=person)
     positions = dict(cards.values_list("item", "screen_position"))
-    choices = [rules.Conduct(positions[item], *times) for item, *times in trials]
+    choices = [rules.Conduct(positions.get(item), *times) for item, *times in trials]
     measures = rules.measure(ratings, choices)
-    flags = rules.flags(measures, len(choices), design)
+    flags = rules.flags(measures, len(choices), materials.settings, materials.design.cards)
     return asdict(measures) | {
         "flags": " ".join(flags),
-        "exclusion_reason": rules.exclusion_reason(flags, design),
+        "exclusion_reason": rules.exclusion_reason(flags, materials.settings),
     }
 
 

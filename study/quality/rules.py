@@ -4,19 +4,21 @@ They are given times, stage 1's answers and places on the screen. They never see
 exclusion cannot depend on the outcome.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from math import inf, log
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-Design = Mapping[str, Any]
+from study.materials import Settings
 
 
 class Conduct(NamedTuple):
-    """How one choice was made."""
+    """How one trial was answered."""
 
-    screen_position: int
+    screen_position: int | None
+    """Of the chosen card, if there was a choice."""
     response_ms: int | None
     browser_ms: int | None
     hidden_ms: int | None
@@ -37,7 +39,7 @@ def measure(ratings: Sequence[str], choices: Sequence[Conduct]) -> Measures:
     hidden = sum(choice.hidden_ms or 0 for choice in choices)
     # Long runs of "not seen" are what an honest person with a short film history gives.
     runs = [len(list(run)) for answer, run in groupby(ratings) if answer != "unseen"]
-    positions = [choice.screen_position for choice in choices]
+    positions = [choice.screen_position for choice in choices if choice.screen_position]
     return Measures(
         median_choice_ms=round(median(times)) if times else None,
         longest_same_rating=max(runs, default=0),
@@ -46,27 +48,36 @@ def measure(ratings: Sequence[str], choices: Sequence[Conduct]) -> Measures:
     )
 
 
-def flags(measures: Measures, choices: int, design: Design) -> list[str]:
+def fewest_telling(cards: int) -> float:
+    """From this many choices on, chance puts them all in one place for under 1% of people."""
+    return 1 + log(100, cards) if cards > 1 else inf
+
+
+def flags(measures: Measures, choices: int, settings: Settings, cards: int = 3) -> list[str]:
     raised = {
         "speeding": measures.median_choice_ms is not None
-        and measures.median_choice_ms < 1000 * design["speeding_seconds"],
-        "straight_lining": measures.longest_same_rating >= design["straight_lining_run"]
-        or measures.most_same_position == choices,
-        "hidden_tab": (measures.hidden_percent or 0) > design["hidden_tab_percent"],
+        and measures.median_choice_ms < 1000 * settings.speeding_seconds,
+        "straight_lining": measures.longest_same_rating >= settings.straight_lining_run
+        or measures.most_same_position == choices >= fewest_telling(cards),
+        "hidden_tab": (measures.hidden_percent or 0) > settings.hidden_tab_percent,
     }
     return [name for name, found in raised.items() if found]
 
 
-def exclusion_reason(raised: Sequence[str], design: Design) -> str:
-    excluding = [name for name in raised if design[f"exclude_{name}"]]
+def exclusion_reason(raised: Sequence[str], settings: Settings) -> str:
+    excluding = [name for name in raised if _excludes(settings, name)]
     return f"rule: {', '.join(excluding)}" if excluding else ""
 
 
-def describe(design: Design) -> list[str]:
+def _excludes(settings: Settings, flag: str) -> bool:
+    return getattr(settings, f"exclude_{flag}")
+
+
+def describe(settings: Settings) -> list[str]:
     """The rules as sentences, for a checklist or a methods section."""
     sentences = ["Stage 1 has no attention checks."]
-    if checks := design["attention_checks"]:
-        limit = design["failed_checks_limit"]
+    if checks := settings.attention_checks:
+        limit = settings.failed_checks_limit
         sentences = [
             f"Stage 1 has {checks} instructed-response attention check{'s' * (checks > 1)}; "
             + (
@@ -76,12 +87,12 @@ def describe(design: Design) -> list[str]:
             )
         ]
     signs = {
-        "speeding": f"A median time per choice under {design['speeding_seconds']} s",
-        "straight_lining": f"Straight-lining ({design['straight_lining_run']} equal ratings in a "
+        "speeding": f"A median time per choice under {settings.speeding_seconds} s",
+        "straight_lining": f"Straight-lining ({settings.straight_lining_run} equal ratings in a "
         "row, or every choice in one place on screen)",
-        "hidden_tab": f"A tab hidden for over {design['hidden_tab_percent']}% of the choices' time",
+        "hidden_tab": f"A tab hidden for over {settings.hidden_tab_percent}% of the choices' time",
     }
     for name, sign in signs.items():
-        outcome = "leads to exclusion" if design[f"exclude_{name}"] else "is flagged, not excluded"
+        outcome = "leads to exclusion" if _excludes(settings, name) else "is flagged, not excluded"
         sentences.append(f"{sign} {outcome}.")
     return sentences

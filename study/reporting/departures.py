@@ -36,7 +36,7 @@ def departures(settings: StudySettings, simulated: bool) -> Iterator[str]:
 def _pool(settings: StudySettings) -> Iterator[str]:
     materials, provenance = settings.materials, settings.provenance
     size = counted(len(materials.items), settings.noun, settings.nouns)
-    source = provenance.get("source") or f"the catalog “{materials.catalog['name']}”"
+    source = provenance.get("source") or f"the catalog “{materials.catalog.name}”"
     yield (
         f"The pool is {size} from {source}. The paper drew its own {published.POOL} films from "
         "MovieLens 25M, each with at least 100 reviews."
@@ -79,7 +79,7 @@ def _part(some: int, total: int) -> str:
 
 
 def _procedure(settings: StudySettings) -> Iterator[str]:
-    design, materials = settings.design, settings.materials
+    design, materials = settings.materials.settings, settings.materials
     yield "Stage 1 has one four-way answer for each item, where the paper asks two questions."
     if settings.quick:
         yield (
@@ -108,17 +108,17 @@ def _procedure(settings: StudySettings) -> Iterator[str]:
             "repeating the condition without explanations. It enters neither the baseline nor the "
             "model."
         )
-        if uncovered := (materials.content["erra"] or {}).get("uncovered"):
+        if uncovered := materials.erra and materials.erra.uncovered:
             left_out = counted(uncovered, settings.noun, settings.nouns)
             yield f"No condition recommends the {left_out} that ERRA does not cover."
     usual = default_wording("scenario", settings.study.catalog)
-    if settings.noun != "film" or materials.content["wording"]["scenario"] != usual:
+    if settings.noun != "film" or materials.markdown["scenario"] != usual:
         yield "The scenario is reworded. In the paper’s, a lone traveller picks one free rental."
-    if design["sittings"] == 2:
+    if design.sittings == 2:
         yield "The two stages are separate sittings, the second by invitation."
-    if design["attention_checks"]:
+    if design.attention_checks:
         yield "Stage 1 has attention checks. The paper reports none."
     if any(design[rule] for rule in _EXCLUDING):
         yield "Rules on the quality of answers exclude participants. The paper reports none."
-    if not design["language"].startswith("en"):
-        yield f"The study is in the language “{design['language']}”. The paper’s was in English."
+    if not design.language.startswith("en"):
+        yield f"The study is in the language “{design.language}”. The paper’s was in English."

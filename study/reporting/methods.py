@@ -66,7 +66,9 @@ def _participants(settings: StudySettings, simulated: bool) -> str:
         platform = study.get_platform_display()
         source = f"Participants are recruited on {platform} and give consent online."
     sittings = (
-        "two sittings, one for each stage" if settings.design["sittings"] == 2 else "one sitting"
+        "two sittings, one for each stage"
+        if settings.materials.settings.sittings == 2
+        else "one sitting"
     )
     return (
         f"{source} {describe_target(study)} The study takes "
@@ -78,7 +80,7 @@ def _participants(settings: StudySettings, simulated: bool) -> str:
 def _materials(settings: StudySettings) -> str:
     materials = settings.materials
     sentences = [
-        f"The pool is the catalog “{materials.catalog['name']}”, with "
+        f"The pool is the catalog “{materials.catalog.name}”, with "
         f"{counted(len(materials.items), settings.noun, settings.nouns)}, of which "
         f"{len(settings.offered):,} can be recommended: that takes four approved aspects of each "
         "sign."
@@ -96,16 +98,16 @@ def _materials(settings: StudySettings) -> str:
         f"Fluent texts, by writer: {by_source(settings.writers)}.",
         f"Synopses, by source: {by_source(settings.synopsis_sources)}.",
         f"Posters: {posters:,}." if posters else "Posters: none.",
-        materials.catalog["credit"],
+        materials.catalog.credit,
     ]
     return " ".join(filter(None, sentences))
 
 
 def _stage_1(settings: StudySettings) -> str:
-    verb, materials = settings.materials.catalog["verb"], settings.materials
+    verb, materials = settings.materials.catalog.verb, settings.materials
     answers = f"not {verb}, disliked, neutral or liked, {PAGE_SIZE} to a page"
     if settings.quick:
-        opening = min(materials.content["quick"]["opening_pages"] * PAGE_SIZE, len(materials.asked))
+        opening = min(materials.quick.opening_pages * PAGE_SIZE, len(materials.asked))
         return (
             f"Participants mark {settings.nouns} as {answers}: first {opening} widely known ones, "
             "then the prospective recommendations, with a new ranking after each page, until every "
@@ -130,7 +132,7 @@ def _ranking(settings: StudySettings) -> str:
     return (
         "ItemKNN, WRMF and SLIM, fitted once beforehand and combined by Borda count, rank the n "
         f"recommendable {settings.nouns} that the participant {has_not} "
-        f"{settings.materials.catalog['verb']}. {triples}"
+        f"{settings.materials.catalog.verb}. {triples}"
     )
 
 
@@ -161,7 +163,7 @@ def _assignment(settings: StudySettings) -> str:
     )
     return (
         "The order of conditions, the triples, the biased bucket and the order on the screen are "
-        f"{how} (seed {settings.design['seed']}). Whether positive or negative aspects come first "
+        f"{how} (seed {settings.settings.seed}). Whether positive or negative aspects come first "
         "alternates between two fixed sequences. The plan of someone who leaves or is excluded "
         "goes to the next participant."
     )
@@ -173,7 +175,7 @@ def _exclusions(settings: StudySettings) -> str:
             f"Someone with no liked {settings.noun}, or with fewer than {MIN_CANDIDATES} to "
             "recommend, is ineligible. Only those who complete the study within its target are "
             "analysed.",
-            *describe(settings.design),
+            *describe(settings.materials.settings),
             "These rules are fixed at launch and never see which bucket was chosen. An exclusion "
             "by hand needs a reason, and is logged.",
         ]
@@ -181,7 +183,7 @@ def _exclusions(settings: StudySettings) -> str:
 
 
 def _software(settings: StudySettings) -> str:
-    study, ran = settings.study, settings.materials.content["versions"]["slant"]
+    study, ran = settings.study, settings.materials.versions["slant"]
     if not study.snapshot_id:
         return f"The study is prepared in Slant {ran}, which freezes all of the above at launch."
     return (

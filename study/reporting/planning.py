@@ -41,10 +41,10 @@ class Proposal:
     def of(cls, settings: StudySettings) -> "Proposal":
         return cls(
             participants=settings.study.target,
-            assignment=settings.design["assignment"],
+            assignment=settings.materials.settings.assignment,
             generated=settings.generated,
-            design_seed=settings.design["seed"],
-            seed=settings.design["seed"],
+            design_seed=settings.materials.settings.seed,
+            seed=settings.materials.settings.seed,
             minutes=progress.expected_minutes(settings.materials),
         )
 

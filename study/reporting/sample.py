@@ -163,7 +163,7 @@ def _times(study: Study) -> Table:
 
 def _generated(study: Study) -> Table | None:
     """How many of the generated condition's sentences were ERRA's own, and how many fallbacks."""
-    if not materials_for(study).design["generated"]:
+    if not materials_for(study).settings.generated:
         return None
     cards = Card.objects.using(READER).filter(
         trial__participant__study_id=study.pk,

@@ -16,19 +16,13 @@ class StudySettings:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.materials = current_materials(study)
-        self.design = self.materials.design
-        self.noun: str = self.materials.catalog["noun"]
-        self.nouns: str = self.materials.catalog["noun_plural"]
-        self.quick = self.design["elicitation"] == Study.Elicitation.QUICK
-        self.balanced = self.design["assignment"] == Study.Assignment.BALANCED
-        self.widest = self.design["triples"] == Study.Triples.WIDEST
-        self.generated = bool(self.design["generated"])
-        # Only these are ever put on a card.
-        self.offered = [
-            self.materials.items[key]
-            for key in self.materials.asked
-            if key in self.materials.recommendable
-        ]
+        self.noun: str = self.materials.catalog.noun
+        self.nouns: str = self.materials.catalog.noun_plural
+        self.quick = self.materials.settings.elicitation == Study.Elicitation.QUICK
+        self.balanced = self.materials.settings.assignment == Study.Assignment.BALANCED
+        self.widest = self.materials.settings.triples == Study.Triples.WIDEST
+        self.generated = bool(self.materials.settings.generated)
+        self.offered = self.materials.offered
 
     @property
     def provenance(self) -> dict[str, Any]:
@@ -37,7 +31,7 @@ class StudySettings:
 
     @cached_property
     def dislike_weight(self) -> float:
-        has_model = self.materials.catalog["model_file"]
+        has_model = self.materials.catalog.model_file
         return self.materials.ensemble.config.dislike_weight if has_model else 0.0
 
     @cached_property

@@ -43,5 +43,5 @@ def test_a_study_with_generated_sentences_shows_their_fallback(
     run("attach_erra", "small", erra_model)
     study = make_study(generated=True)
     page = admin_client.get(f"/admin/study/study/{study.pk}/cards/?item=1")
-    assert "Condition 2: generated" in page.text
+    assert "Condition 2: erra" in page.text
     assert ["witty" in card for card in cards_on(page)[:2]] == [False, True]

@@ -13,7 +13,7 @@ from recommender.jobs.running import run as run_job
 from recommender.models import Catalog, Item
 from study.launch import checklist
 from study.launch.freezing import freeze
-from study.materials import Materials
+from study.materials import read_snapshot
 from study.models import Participant, Study, Trial
 from study.quality.exclusion import exclude
 from tests.study.test_admin import page
@@ -74,7 +74,7 @@ def test_the_checklist_warns_about_the_rest(admin_client, make_study):
 
 
 def test_the_ineligible_share_counts_raters(make_study, fitted):
-    materials = Materials(freeze(make_study(opened=False, items_to_rate=46)).content)
+    materials = read_snapshot(freeze(make_study(opened=False, items_to_rate=46)).content)
     offered = materials.recommendable & set(materials.asked)
     raters = [fitted[0].answers(user) for user in range(120)]
     ineligible = sum(

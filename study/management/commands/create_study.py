@@ -3,6 +3,7 @@ from typing import Any
 
 from recommender.catalogs import find_catalog
 from recommender.management.base import MAX_SEED, SlantCommand, between
+from study.design.presets import load_design
 from study.launch.drafts import create_study
 from study.launch.opening import open_or_discard
 from study.models import Study
@@ -10,6 +11,7 @@ from study.models.studies import MAX_PARTICIPANTS
 
 SETTINGS = (
     "target",
+    "language",
     "seed",
     "assignment",
     "elicitation",
@@ -36,6 +38,8 @@ class Command(SlantCommand):
             metavar="N",
             help="how many to include (default 180)",
         )
+        parser.add_argument("--design", help="a preset or a TOML file (default: the paper's)")
+        parser.add_argument("--language", metavar="CODE", help="of the pages (default en-gb)")
         parser.add_argument("--seed", type=between(0, MAX_SEED), help="default: drawn and stored")
         parser.add_argument("--assignment", choices=Study.Assignment.values)
         parser.add_argument(
@@ -58,6 +62,8 @@ class Command(SlantCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         settings = {name: options[name] for name in SETTINGS if options[name] is not None}
+        if options["design"] is not None:
+            settings["design"] = load_design(options["design"]).text
         catalog = find_catalog(options["catalog"])
         study = create_study(Study(slug=options["slug"], catalog=catalog, **settings))
         if options["open"]:

@@ -1,60 +1,158 @@
-"""Stage 2: twelve choices."""
+"""Stage 2: the trials. A person's `page` runs on through every step of every trial."""
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.utils.translation import gettext as _
 
-from study.design.conditions import CONDITIONS
-from study.materials import FrozenItem
-from study.models import Card, Participant, Trial
+from explanations.explainers.items import FrozenItem
+from study.design.schema import CHOICE, USUAL_STEP, Design, Question, Step
+from study.materials import Materials, label
+from study.models import Card, Participant, Trial, TrialAnswer
 from study.participation import claims, rows
 from study.participation.stages import questionnaire
 from study.participation.visit import Answers, InvalidAnswers, StaleStep, Visit
 
+ASSESSMENT = "assessment"
+"""The stage that a step without a choice is sent as."""
+
 
 def show(visit: Visit) -> dict[str, Any]:
-    trial, cards = current_trial(visit.participant)
     person = visit.participant
+    trial, cards, number = current(visit)
     if person.first_trial_at is None:
         rows.update(Participant, {"first_trial_at": visit.now}, id=person.pk, first_trial_at=None)
     visit.mark_shown(trial)
-    return {
-        "page": trial.position,
-        "pages": len(CONDITIONS),
-        "text": visit.materials.wording["scenario"],
-        "cards": [card_content(visit.materials.items[c.item], c, trial.format) for c in cards],
-    }
+    return content(visit.materials, person.arm, trial, cards, number)
 
 
 def answer(visit: Visit, answers: Answers) -> None:
-    trial, cards = current_trial(visit.participant)
-    chosen = next((card for card in cards if card.item == answers.get("choice")), None)
-    if chosen is None:
-        raise InvalidAnswers({"choice": _("Choose one of the three.")})
-    last = trial.position == len(CONDITIONS)
+    person, design = visit.participant, visit.materials.design
+    trial, cards, number = current(visit)
+    step = design.steps[number - 1]
+    given = [
+        TrialAnswer(trial=trial, step=number, item=item, question=key, answer=answers[field])
+        for field, key, item in _validated(design, step, cards, answers)
+    ]
+    last = person.page == design.pages
     if last:
         visit.advance(Participant.Stage.QUESTIONNAIRE, chose_at=visit.now)
     else:
-        visit.advance(Participant.Stage.CHOICE, trial.position + 1)
-    visit.mark_answered(trial, answers, chosen_bucket=chosen.bucket, chosen_item=chosen.item)
+        visit.advance(Participant.Stage.CHOICE, person.page + 1)
+    chosen = {}
+    if CHOICE in step.ask:
+        card = next(card for card in cards if card.item == answers[CHOICE])
+        chosen = {"chosen_bucket": card.bucket, "chosen_item": card.item}
+    visit.mark_answered(trial, answers, **chosen)
+    TrialAnswer.objects.bulk_create(given)
     if last and not visit.materials.questions:
         questionnaire.answer(visit, {})
     else:
-        claims.renew(visit.participant, visit.now)
+        claims.renew(person, visit.now)
 
 
-def card_content(item: FrozenItem, card: Card, format: str) -> dict[str, Any]:
-    itemized = format == "itemized"
+def current(visit: Visit) -> tuple[Trial, list[Card], int]:
+    """The person's trial, its cards in screen order, and its step, from 1."""
+    person = visit.participant
+    earlier, step = divmod(person.page - 1, len(visit.materials.design.steps))
+    for trial in rows.fetch(Trial, participant_id=person.pk, position=earlier + 1):
+        cards = rows.fetch(Card, trial_id=trial.pk)
+        return trial, sorted(cards, key=lambda card: card.screen_position), step + 1
+    raise StaleStep
+
+
+def content(
+    materials: Materials, arm: str, trial: Trial, cards: Sequence[Card], number: int
+) -> dict[str, Any]:
+    """One step of a trial. Keys that the design gives no use are left out."""
+    design = materials.design
+    step = design.steps[number - 1]
+    chooses = CHOICE in step.ask
+    shown = (
+        [card_content(design, materials.items[card.item], card, step) for card in cards]
+        if step.show or chooses
+        else []
+    )
+    for card in shown:
+        card |= _given(questions=_questions(design, step, card["item"]))
     return {
-        **item.label(),
-        "synopsis": item.synopsis,
-        "aspects": card.aspects if itemized else [],
-        "text": "" if itemized else card.explanation,
+        "stage": CHOICE if chooses else ASSESSMENT,
+        "page": trial.position,
+        "pages": design.trials,
+        "text": materials.wording["scenario"] if chooses or not design.has_choice else "",
+        "cards": shown,
+        **({"part": number, "parts": len(design.steps)} if len(design.steps) > 1 else {}),
+        **_given(
+            notice=next(each.notice for each in design.arms if each.name == arm),
+            chosen=trial.chosen_item,
+            questions=_questions(design, step, ""),
+        ),
     }
 
 
-def current_trial(person: Participant) -> tuple[Trial, list[Card]]:
-    for trial in rows.fetch(Trial, participant_id=person.pk, position=person.page):
-        cards = rows.fetch(Card, trial_id=trial.pk)
-        return trial, sorted(cards, key=lambda card: card.screen_position)
-    raise StaleStep
+def card_content(
+    design: Design, item: FrozenItem, card: Card, step: Step = USUAL_STEP
+) -> dict[str, Any]:
+    """What the step does not show is not sent."""
+    shown = label(item) | {"synopsis": "", "aspects": [], "text": ""}
+    if "title" not in step.show:
+        shown |= {"title": "", "year": None, "poster": ""}
+    if "synopsis" in step.show:
+        shown["synopsis"] = item.synopsis
+    if "explanation" in step.show:
+        listed = design.used[card.explainer].listed
+        shown |= {"aspects": card.aspects} if listed else {"text": card.explanation}
+        shown |= _given(image=card.image and default_storage.url(card.image), alt=card.alt)
+    if "aspects" in step.show:
+        every = item.phrases(positive=True) + item.phrases(positive=False)
+        shown["all_aspects"] = [{"text": each.text, "positive": each.positive} for each in every]
+    return shown
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value}
+
+
+def _asked(design: Design, step: Step, item: str) -> Iterator[tuple[str, str, Question]]:
+    """The field, key and question of all that is asked about an item or, without one, the trial."""
+    for key in step.ask:
+        question = design.questions.get(key)
+        if question and (question.about == "card") == bool(item):
+            yield f"answer-{key}-{item}" if item else f"answer-{key}", key, question
+
+
+def _questions(design: Design, step: Step, item: str) -> list[dict[str, Any]]:
+    return [
+        {
+            "key": key,
+            "field": field,
+            "kind": "scale" if question.points else "choice",
+            "text": question.text,
+            "options": list(question.values),
+            **_given(ends=list(question.ends)),
+        }
+        for field, key, question in _asked(design, step, item)
+    ]
+
+
+def _validated(
+    design: Design, step: Step, cards: Sequence[Card], answers: Answers
+) -> list[tuple[str, str, str]]:
+    """The field, key and item of each question, once all that the step asks is answered."""
+    items = [card.item for card in cards]
+    problems, answered = {}, []
+    if CHOICE in step.ask and answers.get(CHOICE) not in items:
+        problems[CHOICE] = {
+            2: _("Choose one of the two."),
+            3: _("Choose one of the three."),
+            4: _("Choose one of the four."),
+        }[len(cards)]
+    for item in [*items, ""]:
+        for field, key, question in _asked(design, step, item):
+            answered.append((field, key, item))
+            if answers.get(field) not in question.values:
+                problems[field] = _("Choose one answer.")
+    if problems:
+        raise InvalidAnswers(problems)
+    return answered

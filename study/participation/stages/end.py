@@ -43,5 +43,5 @@ def debrief(materials: Materials) -> dict[str, Any]:
     return {
         "debrief": materials.wording["debrief"],
         "model_written": materials.model_written,
-        "generated": materials.design["generated"],
+        "generated": any(each.personal for each in materials.design.used.values()),
     }

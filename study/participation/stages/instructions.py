@@ -8,8 +8,8 @@ from study.participation.visit import Answers, Visit
 def show(visit: Visit) -> dict[str, Any]:
     return {
         "text": visit.materials.wording["instructions"],
-        "checks": bool(visit.materials.design["attention_checks"]),
-        "sittings": visit.materials.design["sittings"],
+        "checks": bool(visit.materials.settings.attention_checks),
+        "sittings": visit.materials.settings.sittings,
     }
 
 

@@ -1,9 +1,10 @@
-"""The wait for generated sentences. The worker that writes them ends it, or else the clock does."""
+"""The wait for personal words. The worker that writes them ends it, or else the clock does."""
 
 from datetime import timedelta
 from typing import Any
 
 from study.models import Participant
+from study.participation import generated
 from study.participation.visit import Answers, Visit
 
 LONGEST_WAIT = timedelta(seconds=30)
@@ -17,3 +18,4 @@ def answer(visit: Visit, answers: Answers) -> None:
     since = visit.participant.last_answer_at
     if since is None or visit.now - since >= LONGEST_WAIT:
         visit.advance(Participant.Stage.CHOICE, 1)
+        generated.settle(visit.participant)

@@ -27,7 +27,7 @@ def answer(visit: Visit, answers: Answers) -> None:
 def _finish(visit: Visit) -> None:
     person = visit.participant
     person.refresh_from_db(fields=["exclusion_reason"])  # a researcher may have just set it
-    quality = assess(person, visit.materials.design)
+    quality = assess(person, visit.materials)
     if person.exclusion_reason:  # which may be why they were never given a slot
         claims.release(person)
         counts = True

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from study.materials import label
 from study.models import Participant, RatingPage
 from study.participation import elicitation, progress, rows
 from study.participation.trials import begin_choices
@@ -18,8 +19,8 @@ def show(visit: Visit) -> dict[str, Any]:
     visit.mark_shown(page)
     shown = content(visit, page)
     if page.check_expected:
-        label = dict(shown["options"])[page.check_expected]
-        shown["check"] = _("Attention check: choose “%(answer)s” here.") % {"answer": label}
+        wanted = dict(shown["options"])[page.check_expected]
+        shown["check"] = _("Attention check: choose “%(answer)s” here.") % {"answer": wanted}
     return shown
 
 
@@ -29,7 +30,7 @@ def answer(visit: Visit, answers: Answers) -> None:
     given = validated(page, answers, with_check=bool(page.check_expected))
     check = answers[attention.FIELD] if page.check_expected else ""
     failed = person.failed_checks + (check != page.check_expected)
-    limit = visit.materials.design["failed_checks_limit"]
+    limit = visit.materials.settings.failed_checks_limit
     if limit and failed >= limit:
         visit.end(Participant.Status.FAILED_CHECKS, "rule: failed checks", failed_checks=failed)
     else:
@@ -46,12 +47,12 @@ def find_page(visit: Visit, number: int) -> RatingPage:
 
 
 def content(visit: Visit, page: RatingPage) -> dict[str, Any]:
-    unseen = _("Not %(verb)s") % visit.materials.catalog
+    unseen = _("Not %(verb)s") % {"verb": visit.materials.catalog.verb}
     labels = (unseen, _("Disliked"), _("Neutral"), _("Liked"))
     return {
         "page": page.number,
         **progress.rating_length(visit.participant),
-        "items": [visit.materials.items[key].label() for key in page.items],
+        "items": [label(visit.materials.items[key]) for key in page.items],
         "options": list(zip(ANSWERS, labels, strict=True)),
     }
 

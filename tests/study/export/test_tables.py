@@ -103,7 +103,7 @@ def test_the_export_holds_the_study_as_frozen(run, make_study, tmp_path):
 
 def test_answers_can_be_exported_after_the_model_file_is_lost(run, study, tmp_path):
     Walker(study).finish()
-    default_storage.delete(materials_for(study).catalog["model_file"])
+    default_storage.delete(materials_for(study).catalog.model_file)
     load_ensemble.cache_clear()
     run("export_results", "pilot", "--output", tmp_path)
     assert len(read_csv(tmp_path / "trials.csv")) == 12

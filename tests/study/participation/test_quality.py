@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from recommender.errors import SlantError
@@ -6,7 +8,7 @@ from study.quality import rules
 from study.quality.exclusion import exclude
 from tests.walker import Walker
 
-DESIGN = {"speeding_seconds": 3, "straight_lining_run": 40, "hidden_tab_percent": 50}
+DESIGN = SimpleNamespace(speeding_seconds=3, straight_lining_run=40, hidden_tab_percent=50)
 
 
 def stage_1(walker, failures):

@@ -1,0 +1,44 @@
+"""A condition's real pages, for a researcher to see before anyone takes part."""
+
+from dataclasses import replace
+
+from django.utils import translation
+
+from explanations.explainers.base import Words
+from recommender.algorithms.buckets import triple_ranks
+from recommender.algorithms.offers import Offer
+from recommender.errors import SlantError
+from study.design.assignment import slot_plan
+from study.launch.checklist import blockers
+from study.materials import Materials
+from study.models import Participant
+from study.participation import generated
+from study.participation.rendering import page_html
+from study.participation.stages import choice
+from study.participation.trials import draw_up
+
+PERSONAL = "(Each participant’s own words will stand here.)"
+
+
+def trial_pages(materials: Materials, arm: str, condition: int) -> list[str]:
+    """The HTML of each step, for someone whose ranking is by popularity. Nothing is stored."""
+    if problems := blockers(materials):
+        raise SlantError(f"There are no pages to show yet. {' '.join(problems)}")
+    design, settings = materials.design, materials.settings
+    plans = (slot_plan(design, "balanced", settings.seed, slot) for slot in range(len(design.arms)))
+    wanted = (t for plan in plans for t in plan if (t.arm, t.condition) == (arm, condition))
+    if (planned := next(wanted, None)) is None:
+        raise SlantError(f"The arm {arm!r} does not meet a condition {condition}.")
+    ranking = [item.key for item in materials.offered]
+    offer = Offer.cut(ranking, triple_ranks(len(ranking), settings.triples, design.shape))
+    trial, cards = draw_up(Participant(), materials, replace(planned, position=1), offer)
+    for card in cards:
+        if card.writer == generated.UNWRITTEN:
+            generated.inscribe(card, Words(PERSONAL))
+    pages = []
+    with translation.override(settings.language):
+        for number, step in enumerate(design.steps, 1):
+            pages.append(page_html(materials, choice.content(materials, arm, trial, cards, number)))
+            if choice.CHOICE in step.ask:
+                trial.chosen_item = cards[0].item
+    return pages
