@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from study.analysis.estimate import Estimate
-from study.analysis.logit import Floats
+from study.design.columns import Floats
 
 Mask = NDArray[np.bool_]
 

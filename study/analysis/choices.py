@@ -1,4 +1,4 @@
-"""What the analysis is given: one record per answered trial, and the same as arrays."""
+"""Choices in the paper's design: one record per answered trial, and the same as arrays."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from study.design.columns import Layout
 from study.design.conditions import BUCKETS, CONDITIONS, GENERATED
 
 # The model's f. Centred, so that the dose term is the mean of the two formats' effects.
@@ -67,4 +68,15 @@ class ChoiceArrays:
             biased=table[:, 2],
             chosen=table[:, 3],
             screen=table[:, 4:],
+        )
+
+    @property
+    def layout(self) -> Layout:
+        formats = [self.contrast[:, None] == each for each in FORMAT_CONTRAST.values()]
+        return Layout(
+            position=np.zeros(len(self.dose), dtype=np.int64),
+            arm=np.full(len(self.dose), ""),
+            explainer=np.select(formats, list(FORMAT_CONTRAST), "").repeat(len(BUCKETS), axis=1),
+            dose=self.dose[:, None] * (self.biased[:, None] == np.arange(len(BUCKETS))),
+            place=self.screen,
         )

@@ -1,39 +1,30 @@
-"""A simulated participant's choices, from the logit that the analysis fits."""
+"""A simulated participant in the paper's design. `people` has those of any design."""
 
-from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from study.analysis.choices import FORMAT_CONTRAST
+from study.analysis.people import Assumptions, Effects, SimulatedPerson
 from study.design.conditions import BUCKETS, CONDITIONS
+from study.design.presets import paper
 
-
-@dataclass(frozen=True)
-class Effects:
-    """In log odds. People differ, so the analysis finds slightly smaller population averages."""
-
-    bucket_a: float = 0.428
-    bucket_b: float = 0.080
-    dose: float = 0.230
-    dose_x_format: float = 0.227
-    taste_sd: float = 0.5  # between people, in their taste for each bucket
-    dose_sd: float = 0.2  # between people, in their response to dose
+__all__ = ["Chooser", "Effects"]
 
 
 class Chooser:
     """One person, whose tastes and response to dose are drawn once."""
 
     def __init__(self, effects: Effects, rng: np.random.Generator) -> None:
-        self._rng = rng
-        self._tastes = rng.normal([effects.bucket_a, effects.bucket_b, 0.0], effects.taste_sd)
-        self._dose = rng.normal(effects.dose, effects.dose_sd)
-        self._dose_x_format = effects.dose_x_format
+        assumptions = _assumptions(effects)
+        self._person = SimulatedPerson(assumptions.design, assumptions, rng)
 
     def choose(self, condition: int, biased_bucket: str) -> str:
         shown = CONDITIONS[condition]
-        # The largest utility after Gumbel noise is a draw from the logit's probabilities.
-        utilities = self._tastes + self._rng.gumbel(size=len(BUCKETS))
-        if shown.dose:
-            response = self._dose + self._dose_x_format * FORMAT_CONTRAST[shown.format]
-            utilities[BUCKETS.index(biased_bucket)] += response * shown.dose
-        return BUCKETS[int(utilities.argmax())]
+        doses = [shown.dose * (bucket == biased_bucket) for bucket in BUCKETS]
+        # Neither the trial's position nor the order on the screen moves this person.
+        return self._person.respond(1, "", [shown.format] * len(BUCKETS), doses, "ABC").bucket
+
+
+@lru_cache(maxsize=8)
+def _assumptions(effects: Effects) -> Assumptions:
+    return Assumptions.of(paper(), effects)

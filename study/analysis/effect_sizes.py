@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 
 from study.analysis.choices import FORMAT_CONTRAST, SCREEN_POSITIONS, ChoiceArrays
+from study.analysis.clustering import Fit
 from study.analysis.estimate import Estimate
-from study.analysis.logit import Fit, Floats
 from study.analysis.model import Model, design_of, term_of
+from study.design.columns import Floats
 
 FORMATS = ("itemized", "fluent")
 DOSES = (-2, -1, 0, 1, 2)

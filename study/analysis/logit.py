@@ -3,12 +3,11 @@
 statsmodels' ConditionalLogit ignores a request for clustered errors, and is too slow to simulate.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from study.analysis.clustering import Fit, NotEstimable, check_estimable, clustered
+from study.design.columns import Floats
 
 # Newton's steps shrink quadratically towards a maximum. Under separation there is none, and they
 # keep their length until rounding hides them, which takes more steps than are allowed here.
@@ -16,48 +15,22 @@ _MAX_STEPS = 25
 _TOLERANCE = 1e-8
 
 
-class NotEstimable(Exception):
-    """The data give no estimate. The message says why."""
+def differences(design: Floats) -> Floats:
+    """Between a trial's cards, which is all that a choice can turn on."""
+    return (design[:, 1:] - design[:, :1]).reshape(-1, design.shape[2])
 
 
-class Fit(NamedTuple):
-    estimates: Floats
-    covariance: Floats
-    clusters: int
-
-
-def is_identified(design: Floats) -> bool:
-    """Whether the differences between a trial's cards tell all the terms apart."""
-    differences = (design[:, 1:] - design[:, :1]).reshape(-1, design.shape[2])
-    return np.linalg.matrix_rank(differences.T @ differences, hermitian=True) == design.shape[2]
-
-
-def fit_logit(design: Floats, chosen: NDArray[np.int64], cluster: NDArray[np.int64]) -> Fit:
+def fit_logit(
+    design: Floats, chosen: NDArray[np.int64], cluster: NDArray[np.int64], groups: int = 1
+) -> Fit:
     """`design` is (trials, cards, terms); `chosen` and `cluster` hold an index per trial."""
-    trials, cards, terms = design.shape
-    clusters = int(np.count_nonzero(np.bincount(cluster)))
-    if clusters <= terms:  # the clustered covariance has rank G - 1 at most
-        raise NotEstimable(
-            "Too little data: errors clustered by participant need more participants "
-            "than the model has terms."
-        )
-    if not is_identified(design):
-        raise NotEstimable(
-            "These trials cannot tell the model's terms apart. "
-            "It needs biased explanations in both formats, and variety in which card is biased."
-        )
+    check_estimable(differences(design), cluster, groups)
+    trials, cards, _ = design.shape
     # Each card that was passed over, less the chosen one, as (terms, cards - 1, trials).
     rows = np.arange(trials)
     others = (chosen + np.arange(1, cards)[:, None]) % cards
     rivals = np.ascontiguousarray((design[rows, others] - design[rows, chosen]).transpose(2, 0, 1))
-
-    estimates, scores, information = _maximise(rivals)
-    totals = np.stack([np.bincount(cluster, weights=score) for score in scores])
-    influence = np.linalg.solve(information, totals)
-    covariance = clusters / (clusters - 1) * influence @ influence.T
-    if covariance.diagonal().min() < _TOLERANCE**2:
-        raise NotEstimable("All participants chose alike, so the errors cannot be estimated.")
-    return Fit(estimates, covariance, clusters)
+    return clustered(*_maximise(rivals), cluster, groups)
 
 
 def _maximise(rivals: Floats) -> tuple[Floats, Floats, Floats]:

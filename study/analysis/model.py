@@ -1,21 +1,28 @@
-"""The choice model: utility = bucket + dose * d + dose_x_format * d * f + screen position."""
+"""A fitted model, of choices or of a scale, and the paper's choice model as one of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from study.analysis.choices import ChoiceArrays
-from study.analysis.logit import Fit, Floats, NotEstimable, fit_logit, is_identified
+from study.analysis.clustering import Fit, NotEstimable, check_estimable, clustered, is_identified
+from study.analysis.logit import differences, fit_logit
+from study.design.columns import SCREEN_COLUMNS, Columns, Floats, columns_of
+from study.design.hypotheses import planned_tests
+from study.design.presets import paper
 
 TERMS = ("bucket_A", "bucket_B", "dose", "dose_x_format")
 SCREEN_TERMS = ("screen_first", "screen_second")
+# The paper's itemized-minus-fluent is minus this planned column.
+FORMAT_COLUMN = "dose:explainer[fluent]"
 ALPHA = 0.05
 
 
 class Term(NamedTuple):
-    """An estimate with a 95% interval and a two-sided p. The model's are in log odds."""
+    """An estimate with a 95% interval and a two-sided p. A choice's are in log odds."""
 
     estimate: float
     se: float
@@ -40,7 +47,7 @@ class Model:
         at = [list(self.terms).index(name) for name in names]
         estimates, covariance = self.fit.estimates[at], self.fit.covariance[np.ix_(at, at)]
         wald = estimates @ np.linalg.pinv(covariance) @ estimates
-        return float(fdtrc(len(at), self.fit.clusters - 1, wald / len(at)))
+        return float(fdtrc(len(at), self.fit.degrees, wald / len(at)))
 
     def as_json(self) -> dict[str, Any]:
         if not self.terms:
@@ -48,38 +55,68 @@ class Model:
         return {"terms": {name: term._asdict() for name, term in self.terms.items()}}
 
 
-def fit_model(trials: ChoiceArrays) -> Model:
-    design = design_of(trials)
-    # Position cannot be estimated if it is unknown, or if the buckets never changed places.
-    if not is_identified(design):
-        design = design[:, :, : len(TERMS)]
+def fit_choices(
+    columns: Columns, chosen: NDArray[np.int64], participant: NDArray[np.int64], groups: int = 1
+) -> Model:
+    """A conditional logit. `chosen` holds each trial's bucket, from 0."""
+    # Place cannot be estimated if it is unknown, or if the buckets never changed places.
+    if not is_identified(differences(_stacked(columns))):
+        columns = {name: each for name, each in columns.items() if name not in SCREEN_COLUMNS}
     try:
-        fit = fit_logit(design, trials.chosen, trials.participant)
+        return _model(columns, fit_logit(_stacked(columns), chosen, participant, groups))
     except NotEstimable as error:
         return Model({}, str(error))
-    units = np.eye(len(fit.estimates))
-    terms = (term_of(fit, value, unit) for value, unit in zip(fit.estimates, units, strict=True))
-    return Model(dict(zip(TERMS + SCREEN_TERMS, terms, strict=False)), fit=fit)
+
+
+def fit_scale(
+    columns: Columns, answers: Floats, participant: NDArray[np.int64], groups: int = 1
+) -> Model:
+    """Least squares. `answers` has a column for each card or one for the trial, and NaN gaps."""
+    given = ~np.isnan(answers)
+    design = _stacked(columns)[:, : answers.shape[1]][given]
+    cluster, values = participant[given.nonzero()[0]], answers[given]
+    try:
+        check_estimable(design, cluster, groups)
+        information = design.T @ design
+        estimates = np.linalg.solve(information, values @ design)
+        scores = design.T * (values - design @ estimates)
+        return _model(columns, clustered(estimates, scores, information, cluster, groups))
+    except NotEstimable as error:
+        return Model({}, str(error))
+
+
+def fit_model(trials: ChoiceArrays) -> Model:
+    """utility = bucket + dose * d + dose_x_format * d * f + screen position."""
+    return fit_choices(_paper_columns(trials), trials.chosen, trials.participant)
 
 
 def term_of(fit: Fit, value: float, gradient: Floats) -> Term:
     """Any function of the estimates, by the delta method."""
     from scipy.special import stdtr, stdtrit
 
-    degrees = fit.clusters - 1
     se = float(np.sqrt(gradient @ fit.covariance @ gradient))
-    margin = stdtrit(degrees, 1 - ALPHA / 2) * se
-    p = 2 * stdtr(degrees, -abs(value / se))
+    margin = stdtrit(fit.degrees, 1 - ALPHA / 2) * se
+    p = 2 * stdtr(fit.degrees, -abs(value / se))
     return Term(*map(float, (value, se, value - margin, value + margin, p)))
 
 
 def design_of(trials: ChoiceArrays) -> Floats:
     """(trials, buckets, terms). Bucket C and the third position are the references."""
-    design = np.zeros((len(trials.chosen), 3, len(TERMS + SCREEN_TERMS)))
-    design[:, 0, 0] = 1
-    design[:, 1, 1] = 1
-    design[:, :, 2] = trials.dose[:, None] * (trials.biased[:, None] == np.arange(3))
-    design[:, :, 3] = design[:, :, 2] * trials.contrast[:, None]
-    design[:, :, 4] = trials.screen == 0
-    design[:, :, 5] = trials.screen == 1
-    return design
+    return _stacked(_paper_columns(trials))
+
+
+def _paper_columns(trials: ChoiceArrays) -> Columns:
+    design = paper()
+    planned, always = columns_of(design, planned_tests(design)[0], trials.layout)
+    columns = planned | always | {"dose_x_format": -planned[FORMAT_COLUMN]}
+    return {name: columns[name] for name in TERMS + SCREEN_TERMS}
+
+
+def _stacked(columns: Columns) -> Floats:
+    return np.stack(list(columns.values()), axis=-1)
+
+
+def _model(names: Iterable[str], fit: Fit) -> Model:
+    units = np.eye(len(fit.estimates))
+    terms = (term_of(fit, value, unit) for value, unit in zip(fit.estimates, units, strict=True))
+    return Model(dict(zip(names, terms, strict=True)), fit=fit)

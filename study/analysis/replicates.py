@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from study.analysis.choices import FORMAT_CONTRAST, ChoiceArrays
 from study.analysis.chooser import Effects
-from study.analysis.logit import Floats
 from study.analysis.model import TERMS, design_of
+from study.design.columns import Floats
 from study.design.conditions import BUCKETS, CONDITIONS
 from study.design.plans import Plan
 
