@@ -72,6 +72,7 @@ class TablesForm(forms.Form):
         name = catalog.name if catalog else given["name"]
         arguments = {
             "name": name,
+            "new": catalog is None,
             "options": {f.name: given[f.name] for f in fields(ImportOptions) if f.name in given},
             **{field: _kept(given[field]) for field in ("items", "ratings", "posters")},
         }

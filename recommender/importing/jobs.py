@@ -15,14 +15,21 @@ from recommender.sources.pool import PoolRule
 
 
 def from_tables(
-    progress: Progress, name: str, items: str, ratings: str, posters: str, options: dict[str, Any]
+    progress: Progress,
+    name: str,
+    items: str,
+    ratings: str,
+    posters: str,
+    options: dict[str, Any],
+    new: bool = False,
 ) -> str:
     with ExitStack() as stack:
         files = _local(stack, items), _local(stack, ratings), _local(stack, posters)
         summary = import_catalog(
-            name, *files, ImportOptions(**options), progress, follow_paths=False
+            name, *files, ImportOptions(**options), progress, follow_paths=False, new=new
         )
-    _link_jobs(name)
+    if new:
+        _link_job(name)
     return summary
 
 
@@ -39,7 +46,7 @@ def from_movielens(
         source, counts = _local(stack, archive) or edition, _local(stack, review_counts)
         pool_rule = PoolRule(**{**rule, "genres": tuple(rule["genres"])})
         summary = import_movielens(name, source, pool_rule, seed, counts, progress)
-    _link_jobs(name)
+    _link_job(name)
     return summary
 
 
@@ -52,10 +59,10 @@ def fit_again(progress: Progress, name: str) -> str:
     return refit(find_catalog(name), progress)
 
 
-def _link_jobs(name: str) -> None:
+def _link_job(name: str) -> None:
     """Let the page of the job that made a catalog lead to it."""
-    own = Job.objects.filter(function__startswith=__name__, catalog=None, arguments__name=name)
-    own.update(catalog=find_catalog(name))
+    running = Job.objects.filter(function__startswith=__name__, state=Job.State.RUNNING)
+    running.filter(catalog=None, arguments__name=name).update(catalog=find_catalog(name))
 
 
 def _local(stack: ExitStack, upload: str) -> Path | None:

@@ -54,12 +54,15 @@ def import_catalog(
     progress: Progress = silent,
     *,
     follow_paths: bool = True,
+    new: bool = False,
 ) -> str:
     """Uploads must not `follow_paths` in a poster column, which would read the server's files."""
     options = options or ImportOptions()
     require_valid_name(name)
     scale = parse_scale(options.scale) if options.scale else None
     changes = Changes(Catalog.objects.filter(name=name).first() or Catalog(name=name))
+    if new and not changes.is_new:
+        raise SlantError(f"There is a catalog named {name!r} already. Choose another name.")
     if changes.is_new and not items:
         raise SlantError(f"There is no catalog named {name!r} yet. Give --items to make it.")
     if options.most_rated and not ratings:

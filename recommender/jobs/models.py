@@ -20,6 +20,11 @@ class Job(models.Model):
     catalog = models.ForeignKey(
         "recommender.Catalog", models.SET_NULL, null=True, blank=True, related_name="jobs"
     )
+    # Stays true when the catalog is deleted, so that the job does not turn to a namesake.
+    for_catalog = models.BooleanField(default=False, db_default=False)
+    origin = models.CharField(
+        max_length=200, blank=True, db_default="", help_text="The address of the job's form."
+    )
 
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     attempts = models.PositiveIntegerField(default=0)
@@ -42,6 +47,11 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("admin:recommender_job_change", args=[self.pk])
+
+    @property
+    def form_url(self) -> str:
+        """The form that started the job, filled in as it was."""
+        return f"{self.origin}{'&' if '?' in self.origin else '?'}job={self.pk}"
 
     @property
     def finished(self) -> bool:

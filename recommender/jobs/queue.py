@@ -23,11 +23,14 @@ def enqueue(
     catalog: Catalog | None = None,
     arguments: dict[str, Any] | None = None,
     urgent: bool = False,
+    origin: str = "",
 ) -> Job:
     """Have a worker call `function(progress, **arguments)`, which returns a summary.
 
     It must be safe to call again, since a job that is interrupted starts over. Urgent jobs are
     short ones that someone waits for. They have a long-lived process to themselves.
+
+    In a job of a `catalog`, the argument `name` is that catalog's name when the job starts.
     """
     name = f"{function.__module__}.{function.__qualname__}"
     import_string(name)  # a nested function fails here, not later in the worker
@@ -36,6 +39,8 @@ def enqueue(
         title=title,
         user=user,
         catalog=catalog,
+        for_catalog=catalog is not None,
+        origin=origin,
         arguments=arguments or {},
         urgent=urgent,
     )

@@ -3,6 +3,7 @@
 import errno
 import logging
 import time
+from typing import Any
 
 from django.db import OperationalError
 from django.db.models import F
@@ -35,7 +36,7 @@ def run(pk: int) -> None:
             return
         job = row.get()
         try:
-            summary = import_string(job.function)(_reporter(pk), **job.arguments)
+            summary = import_string(job.function)(_reporter(pk), **_arguments(job))
             outcome = {"state": Job.State.DONE, "summary": summary or ""}
         except SlantError as error:
             outcome = {"state": Job.State.FAILED, "error": str(error)}
@@ -66,6 +67,15 @@ def requeue_interrupted() -> None:
                     "Check that the machine has enough memory, then try again.",
                 )
                 running.filter(pk=pk).update(state=Job.State.QUEUED, sent_at=None)
+
+
+def _arguments(job: Job) -> dict[str, Any]:
+    """A catalog may have been renamed or deleted while its job waited."""
+    if job.for_catalog and not job.catalog:
+        raise SlantError("The catalog of this job has been deleted.")
+    if job.catalog and "name" in job.arguments:
+        return {**job.arguments, "name": job.catalog.name}
+    return job.arguments
 
 
 def _may_pass(error: Exception) -> bool:
