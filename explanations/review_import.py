@@ -1,7 +1,7 @@
 """From a file of reviews to each item's stored sample, and to the counts for sampling a pool."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
 
@@ -9,9 +9,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from explanations.models import Review, ReviewSample
-from explanations.reviews.formats import ASIN, RawReview, ReviewFile, read_reviews
+from explanations.reviews.formats import ASIN, UNRATED, RawReview, ReviewFile
+from explanations.reviews.labels import Labels
 from explanations.reviews.mapping import AsinMapping, read_mapping
 from explanations.reviews.sampling import PER_SIGN, Sampled, Tally, sample_reviews
+from explanations.reviews.scales import Scale
 from recommender.errors import SlantError
 from recommender.models import Catalog
 from recommender.progress import Progress, silent
@@ -28,10 +30,14 @@ class ReviewSource:
     path: Path
     mapping: Path | None = None
     scale: str = ""
+    labels: Labels = field(default_factory=Labels)
+    columns: dict[str, str] = field(default_factory=dict)
+    skip_unrated: bool = False
 
     def open(self) -> tuple[ReviewFile, AsinMapping | None]:
         mapping = read_mapping(self.mapping) if self.mapping else None
-        reviews = read_reviews(self.path, parse_scale(self.scale) if self.scale else None)
+        scale = Scale(*parse_scale(self.scale)) if self.scale else None
+        reviews = ReviewFile(self.path, scale, self.labels, self.columns, self.skip_unrated)
         if mapping and reviews.id_scheme == MOVIELENS:
             raise SlantError(f"{reviews.name} has MovieLens ids already. Leave out the mapping.")
         return reviews, mapping
@@ -44,8 +50,13 @@ def import_reviews(
     seed: int = 0,
     counts: Path | None = None,
     progress: Progress = silent,
+    *,
+    preview: bool = False,
 ) -> str:
-    """Replace the sample of each item that the file has reviews of, and return a summary."""
+    """Replace the sample of each item that the file has reviews of, and return a summary.
+
+    A `preview` gives the summary and stores nothing.
+    """
     reviews, mapping = source.open()
     _check_scheme(catalog, reviews, mapping)
     ids = dict(catalog.items.values_list("key", "pk"))
@@ -68,12 +79,16 @@ def import_reviews(
         )
     if counts:
         _write_counts(counts, sampled, (mapping or reviews).id_scheme)
-    _store(tallies, reviews.name, seed, progress)
+    if not preview:
+        _store(tallies, reviews.name, seed, progress)
+    signs = (sum(t.counts[sign] for t in tallies.values()) for sign in ("positive", "negative"))
+    matched = " Of the catalog's, {:,} are positive and {:,} negative.".format(*signs)
     sizes = [[len(t.drawn.get(sign, ())) for sign in t.counts] for t in tallies.values()]
     outside = sampled.read - sampled.repeated - sum(tally.total for tally in tallies.values())
     skipped = f" Skipped {outside:,} about items outside the catalog." if outside else ""
     return (
-        f"{_read(sampled, reviews, mapping)}{skipped} Kept {sum(map(sum, sizes)):,} for "
+        f"{_read(sampled, reviews, mapping)}{skipped}{matched} "
+        f"{'Would keep' if preview else 'Kept'} {sum(map(sum, sizes)):,} for "
         f"{len(tallies):,} of {len(ids):,} {catalog.noun_plural}; "
         f"{sum(min(n) == per_sign for n in sizes):,} have {per_sign} of each sign."
     )
@@ -105,7 +120,10 @@ def _check_scheme(catalog: Catalog, reviews: ReviewFile, mapping: AsinMapping | 
 
 
 def _read(sampled: Sampled, reviews: ReviewFile, mapping: AsinMapping | None) -> str:
-    notes = [f"Read {sampled.read:,} reviews on the scale {reviews.scale}."]
+    marks = "by their words" if reviews.labels else f"on the scale {reviews.scale}"
+    notes = [f"Read {sampled.read:,} reviews {marks}."]
+    if reviews.zeros:
+        notes.append(f"{reviews.zeros:,} are rated 0, and count as negative. {UNRATED}")
     if sampled.repeated:
         notes.append(f"Left out {sampled.repeated:,} repeats.")
     if mapping and mapping.ambiguous:

@@ -1,30 +1,54 @@
 """Importing reviews and extracting aspects as background jobs."""
 
 from contextlib import nullcontext
+from functools import partial
 
 from django.core.files.storage import default_storage
 
 from explanations.extraction import Extraction
 from explanations.review_import import ReviewSource, import_reviews
+from explanations.reviews.formats import glance_at_reviews
+from explanations.reviews.labels import Labels
 from recommender.catalogs import find_catalog
-from recommender.errors import SlantError
+from recommender.importing import previews
 from recommender.jobs.uploads import local
 from recommender.progress import Progress
+from recommender.sources.tables.encoding import decoding
 
 
 def from_upload(
-    progress: Progress, name: str, reviews: str, mapping: str, scale: str, per_sign: int, seed: int
+    progress: Progress,
+    name: str,
+    reviews: str,
+    mapping: str,
+    scale: str,
+    per_sign: int,
+    seed: int,
+    *,
+    positive: str = "",
+    negative: str = "",
+    neutral: str = "",
+    reviews_columns: dict[str, str] | None = None,
+    skip_unrated: bool = False,
+    encoding: str = "",
+    preview: str = "",
 ) -> str:
-    # The upload names the reviewers, so it stays only for a failure that a retry could mend.
-    try:
-        with local(reviews) as path, local(mapping) if mapping else nullcontext() as mapping_path:
-            source = ReviewSource(path, mapping_path, scale)
-            summary = import_reviews(find_catalog(name), source, per_sign, seed, progress=progress)
-    except SlantError:
-        default_storage.delete(reviews)
-        raise
-    default_storage.delete(reviews)
-    return summary
+    """With the name of a `preview` to write, it stores nothing else."""
+    labels, columns = Labels(positive, negative, neutral), reviews_columns or {}
+    with (
+        local(reviews) as path,
+        local(mapping) if mapping else nullcontext() as mapping_path,
+        decoding(encoding) as notes,
+    ):
+        if preview:
+            previews.save(preview, {"reviews": partial(glance_at_reviews, path, labels, columns)})
+        source = ReviewSource(path, mapping_path, scale, labels, columns, skip_unrated)
+        summary = import_reviews(
+            find_catalog(name), source, per_sign, seed, progress=progress, preview=bool(preview)
+        )
+    if not preview:
+        default_storage.delete(reviews)  # it names the reviewers
+    return "\n".join([summary, *notes])
 
 
 def extract(progress: Progress, name: str, extractor: str, replace: bool, limit: int | None) -> str:

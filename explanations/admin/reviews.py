@@ -13,28 +13,50 @@ from explanations import review_jobs
 from explanations.extraction import OFFLINE
 from explanations.llm.settings import Settings
 from explanations.models import Review
+from explanations.reviews.labels import Labels
 from explanations.reviews.sampling import MAX_PER_SIGN, PER_SIGN
-from recommender.admin.import_forms import scale_field
+from recommender.admin.import_forms import encoding_field, file_field, scale_field, unrated_field
+from recommender.admin.import_pages import ImportForm, import_page
 from recommender.admin.pages import page_of, render_page
 from recommender.errors import SlantError
-from recommender.jobs import queue, uploads
+from recommender.jobs import queue
 from recommender.models import Catalog, Job
 
 
-class ReviewsForm(forms.Form):
-    reviews = forms.FileField(
-        help_text="Amazon’s JSON lines, or a table with item, rating and text. It may be gzipped."
+def _words(help_text: str) -> forms.CharField:
+    return forms.CharField(required=False, max_length=500, help_text=help_text)
+
+
+class ReviewsForm(ImportForm):
+    job_function, job_title = review_jobs.from_upload, "Import reviews into {}"
+    tables = ("reviews",)
+
+    reviews = file_field(
+        "Amazon’s JSON lines, or a table with item, rating and text. It may be gzipped.",
+        required=True,
     )
-    mapping = forms.FileField(
-        required=False, help_text="For Amazon’s reviews of MovieLens films: Reviews2Movielens.csv."
-    )
+    mapping = file_field("For Amazon’s reviews of MovieLens films: Reviews2Movielens.csv.")
     scale = scale_field()
+    skip_unrated = unrated_field()
+    positive = _words("If words mark the reviews instead of numbers: as in fresh, good.")
+    negative = _words("As in rotten, bad.")
+    neutral = _words("Such reviews are counted, but not kept.")
     per_sign = forms.IntegerField(
         label="Reviews per sign", initial=PER_SIGN, min_value=1, max_value=MAX_PER_SIGN
     )
     seed = forms.IntegerField(
         initial=0, min_value=0, max_value=2**53, help_text="The same seed draws the same sample."
     )
+    encoding = encoding_field()
+
+    def clean(self) -> None:
+        try:
+            Labels(*(self.cleaned_data.get(k, "") for k in ("positive", "negative", "neutral")))
+        except SlantError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def arguments(self) -> dict[str, Any]:
+        return {**super().arguments(), "reviews_columns": self.picked("reviews")}
 
 
 class ExtractionForm(forms.Form):
@@ -66,28 +88,17 @@ class ExtractionForm(forms.Form):
 
 @page_of(Catalog, "reviews", "change")
 def import_reviews(request: HttpRequest, catalog: Catalog) -> HttpResponse:
-    form = ReviewsForm(request.POST, request.FILES) if request.method == "POST" else ReviewsForm()
-    if not form.is_valid():
-        return _page(request, catalog, form, "import_reviews", "Import reviews")
-    given = form.cleaned_data
-    kept = {
-        name: uploads.keep(given[name]) if given[name] else "" for name in ("reviews", "mapping")
-    }
-    job = queue.enqueue(
-        review_jobs.from_upload,
-        f"Import reviews into {catalog}",
-        user=request.user,
-        catalog=catalog,
-        arguments={**given, **kept, "name": catalog.name},
-    )
-    return redirect(job)
+    context = _stored(catalog)
+    return import_page(request, catalog, ReviewsForm, "Import reviews", "import_reviews", **context)
 
 
 @page_of(Catalog, "extract", "change")
 def extract_aspects(request: HttpRequest, catalog: Catalog) -> HttpResponse:
     form = ExtractionForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return _page(request, catalog, form, "extract_aspects", "Extract aspects")
+        adminform = AdminForm(form, [(None, {"fields": list(form.fields)})], {})
+        context = {"adminform": adminform, **_stored(catalog)}
+        return render_page(request, catalog, "extract_aspects", "Extract aspects", context)
     # A second click must not pay for the same calls again.
     job = catalog.jobs.filter(
         function=f"{review_jobs.__name__}.{review_jobs.extract.__name__}",
@@ -102,11 +113,9 @@ def extract_aspects(request: HttpRequest, catalog: Catalog) -> HttpResponse:
     return redirect(job)
 
 
-def _page(request: HttpRequest, catalog: Catalog, form: Any, name: str, title: str) -> HttpResponse:
+def _stored(catalog: Catalog) -> dict[str, Any]:
     reviews = Review.objects.filter(sample__item__catalog=catalog)
-    context = {
-        "adminform": AdminForm(form, [(None, {"fields": list(form.fields)})], {}),
+    return {
         "stored": reviews.aggregate(reviews=Count("pk"), reviewed=Count("sample", distinct=True)),
         "calls": reviews.order_by().values("sample", "sentiment").distinct().count(),
     }
-    return render_page(request, catalog, name, title, context)

@@ -28,15 +28,13 @@ def holds_json(path: Path, name: str) -> bool:
 class JsonLines:
     def __init__(self, path: Path, name: str) -> None:
         self._path, self._name = path, name
-        self._encoding = encoding_of(path, name)
+        self.encoding = encoding_of(path, name)
 
     def __iter__(self) -> Iterator[tuple[int, dict[str, Any]]]:
         """Each object with its line number."""
         source = Unpacked(self._path, self._name)
         # One bad byte in millions of reviews is no reason to refuse them all.
-        with io.TextIOWrapper(
-            io.BufferedReader(source, 1 << 16), self._encoding, "replace"
-        ) as text:
+        with io.TextIOWrapper(io.BufferedReader(source, 1 << 16), self.encoding, "replace") as text:
             for number, line in enumerate(iter(partial(text.readline, ROW_CHARACTERS), ""), 1):
                 try:
                     record = json.loads(line.removeprefix("\ufeff"))

@@ -1,21 +1,21 @@
-"""The forms that start imports. Each `enqueue` keeps the uploads and queues the job."""
+"""The forms that start a catalog's imports."""
 
+from collections.abc import Callable
 from dataclasses import fields
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 
+from recommender.admin.import_pages import ImportForm, Upload
 from recommender.algorithms.ensemble import MAX_ITEMS
 from recommender.errors import SlantError
 from recommender.importing import jobs
-from recommender.importing.tables import ImportOptions
-from recommender.jobs import queue, uploads
-from recommender.jobs.models import Job
+from recommender.importing.options import ImportOptions
 from recommender.models import Catalog
 from recommender.sources.movielens.download import NAMES
 from recommender.sources.pool import PoolRule, parse_genres
 from recommender.sources.scales import parse_scale
+from recommender.sources.tables.encoding import codec_name
 
 PAPER = PoolRule()
 
@@ -24,27 +24,35 @@ def _text(help_text: str, max_length: int = 40, **options: Any) -> forms.CharFie
     return forms.CharField(required=False, max_length=max_length, help_text=help_text, **options)
 
 
-def _file(help_text: str, **options: Any) -> forms.FileField:
-    return forms.FileField(help_text=help_text, **{"required": False, **options})
+def file_field(help_text: str, **options: Any) -> forms.FileField:
+    return forms.FileField(help_text=help_text, widget=Upload, **{"required": False, **options})
 
 
 def scale_field() -> forms.CharField:
     help_text = "Of the ratings, as in 1-5. Leave it empty if they make it evident."
-    return _text(help_text, validators=[_check_scale])
+    return _text(help_text, validators=[_parsed_by(parse_scale)])
 
 
-def _check_scale(text: str) -> None:
-    try:
-        parse_scale(text)
-    except SlantError as error:
-        raise forms.ValidationError(str(error)) from error
+def encoding_field() -> forms.CharField:
+    help_text = "Only if letters come out wrong: as in cp1252, cp1251 or mac-roman."
+    return _text(help_text, validators=[_parsed_by(codec_name)])
 
 
-def _kept(upload: UploadedFile | None) -> str:
-    return uploads.keep(upload) if upload else ""
+def unrated_field() -> forms.BooleanField:
+    return forms.BooleanField(required=False, help_text="A rating of 0 means “not rated”.")
 
 
-class NewName(forms.Form):
+def _parsed_by(parse: Callable[[str], object]) -> Callable[[str], None]:
+    def check(text: str) -> None:
+        try:
+            parse(text)
+        except SlantError as error:
+            raise forms.ValidationError(str(error)) from error
+
+    return check
+
+
+class NewName(ImportForm):
     name = forms.SlugField(max_length=50, help_text="Letters, digits, hyphens and underscores.")
 
     def clean_name(self) -> str:
@@ -53,33 +61,33 @@ class NewName(forms.Form):
         return self.cleaned_data["name"]
 
 
-class TablesForm(forms.Form):
-    items = _file("A table with item and any of title, year, genres and synopsis.")
-    ratings = _file("A table with user, item and rating. They replace the catalog’s ratings.")
+class TablesForm(ImportForm):
+    job_function, job_title = jobs.from_tables, "Import files into {}"
+    tables = ("items", "ratings")
+
+    items = file_field("A table with item and any of title, year, genres and synopsis.")
+    ratings = file_field("A table with user, item and rating. They replace the catalog’s ratings.")
     scale = scale_field()
+    implicit = forms.BooleanField(
+        required=False, help_text="The ratings are plays or purchases: any count above 0 is a like."
+    )
+    skip_unrated = unrated_field()
     keep_last = forms.BooleanField(
         required=False, help_text="Where a user rated an item twice, use the later row."
     )
-    posters = _file("A zip of pictures, each named by its item’s id, as in 12.jpg.")
+    posters = file_field("A zip of pictures, each named by its item’s id, as in 12.jpg.")
     synopsis_source = _text("Who wrote the synopses, if the table does not say.", 100)
+    encoding = encoding_field()
 
     def clean(self) -> None:
-        if not self.files and not self.errors:
+        if not self.errors and not any(map(self.cleaned_data.get, self.file_fields)):
             raise forms.ValidationError("Choose at least one file.")
 
-    def enqueue(self, user: Any, catalog: Catalog | None) -> Job:
+    def arguments(self) -> dict[str, Any]:
         given = self.cleaned_data
-        name = catalog.name if catalog else given["name"]
-        arguments = {
-            "name": name,
-            "new": catalog is None,
-            "options": {f.name: given[f.name] for f in fields(ImportOptions) if f.name in given},
-            **{field: _kept(given[field]) for field in ("items", "ratings", "posters")},
-        }
-        title = f"Import files into {name}"
-        return queue.enqueue(
-            jobs.from_tables, title, user=user, catalog=catalog, arguments=arguments
-        )
+        options = {f.name: given[f.name] for f in fields(ImportOptions) if f.name in given}
+        options |= {f"{table}_columns": self.picked(table) for table in self.tables}
+        return {"options": options, "encoding": given["encoding"], "new": "name" in given}
 
 
 class UpdateForm(TablesForm):
@@ -93,10 +101,10 @@ class NewFromTablesForm(NewName, TablesForm):
     noun = _text("What one item is called: book, recipe, game.")
     noun_plural = _text("Leave it empty if it is regular.", label="Plural")
     verb = _text("As in “Have you read it?”: read, cooked, played.")
-    items = _file(
+    items = file_field(
         "A table with item and title, and any of year, genres and synopsis.", required=True
     )
-    ratings = _file("A table with user, item and rating. You can add it later.")
+    ratings = file_field("A table with user, item and rating. You can add it later.")
     most_rated = forms.IntegerField(
         required=False,
         min_value=1,
@@ -107,13 +115,15 @@ class NewFromTablesForm(NewName, TablesForm):
 
 
 class MovieLensForm(NewName):
+    job_function, job_title = jobs.from_movielens, "Import MovieLens as {}"
+
     edition = forms.ChoiceField(
         required=False,
         initial=NAMES[0],
         choices=[*((name, name) for name in NAMES), ("", "None: I upload a zip")],
         help_text="Slant downloads it from GroupLens, whose terms allow research use.",
     )
-    archive = _file("Your own copy of any edition, used instead of a download.", label="Zip")
+    archive = file_field("Your own copy of any edition, used instead of a download.", label="Zip")
     size = forms.IntegerField(
         label="Pool size", initial=PAPER.size, min_value=1, max_value=MAX_ITEMS
     )
@@ -128,7 +138,7 @@ class MovieLensForm(NewName):
     min_ratings = forms.IntegerField(
         label="Minimum ratings", initial=PAPER.min_ratings, min_value=0
     )
-    review_counts = _file("Optional: a table with movieId and n_reviews.")
+    review_counts = file_field("Optional: a table with movieId and n_reviews.")
     min_reviews = forms.IntegerField(
         label="Minimum reviews",
         initial=PAPER.min_reviews,
@@ -138,6 +148,11 @@ class MovieLensForm(NewName):
     seed = forms.IntegerField(
         initial=0, min_value=0, max_value=2**53, help_text="The same seed draws the same pool."
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if "genres" in self.initial:
+            self.initial["genres"] = ", ".join(self.initial["genres"])
 
     def clean_genres(self) -> tuple[str, ...]:
         return parse_genres(self.cleaned_data["genres"])
@@ -152,22 +167,18 @@ class MovieLensForm(NewName):
         except SlantError as error:
             raise forms.ValidationError(str(error)) from error
 
-    def enqueue(self, user: Any, catalog: Catalog | None) -> Job:
+    def arguments(self) -> dict[str, Any]:
         given = self.cleaned_data
-        arguments = {
-            "rule": self._rule(),
-            **{field: given[field] for field in ("name", "edition", "seed")},
-            **{field: _kept(given[field]) for field in ("archive", "review_counts")},
-        }
-        title = f"Import MovieLens as {given['name']}"
-        return queue.enqueue(jobs.from_movielens, title, user=user, arguments=arguments)
+        return {"rule": self._rule(), "edition": given["edition"], "seed": given["seed"]}
 
     def _rule(self) -> dict[str, Any]:
         return {field.name: self.cleaned_data[field.name] for field in fields(PoolRule)}
 
 
-class TmdbForm(forms.Form):
-    links = _file("MovieLens’ links.csv. Not needed if the catalog was imported with it.")
+class TmdbForm(ImportForm):
+    job_function, job_title = jobs.from_tmdb, "Fetch synopses and posters for {}"
+
+    links = file_field("MovieLens’ links.csv. Not needed if the catalog was imported with it.")
     replace = forms.BooleanField(
         required=False, help_text="Also replace synopses and posters that came from elsewhere."
     )
@@ -175,16 +186,6 @@ class TmdbForm(forms.Form):
         r"^[a-z]{2}(-[A-Z]{2})?$", initial="en-US", help_text="Of the synopses, as in de-DE."
     )
 
-    def enqueue(self, user: Any, catalog: Catalog | None) -> Job:
-        assert catalog
-        given = self.cleaned_data
-        arguments = {**given, "name": catalog.name, "links": _kept(given["links"])}
-        title = f"Fetch synopses and posters for {catalog.name}"
-        return queue.enqueue(jobs.from_tmdb, title, user=user, catalog=catalog, arguments=arguments)
 
-
-class RefitForm(forms.Form):
-    def enqueue(self, user: Any, catalog: Catalog | None) -> Job:
-        assert catalog
-        title, arguments = f"Fit the ensemble of {catalog.name}", {"name": catalog.name}
-        return queue.enqueue(jobs.fit_again, title, user=user, catalog=catalog, arguments=arguments)
+class RefitForm(ImportForm):
+    job_function, job_title = jobs.fit_again, "Fit the ensemble of {}"

@@ -8,7 +8,13 @@ from recommender.errors import SlantError
 from recommender.importing.changes import Changes
 from recommender.models import Item
 from recommender.sources.ids import MOVIELENS, KnownIds, require_scheme, scheme_of
-from recommender.sources.item_table import ListedItem, distinct_items, genre_list, listed_item
+from recommender.sources.item_table import (
+    EXPORTED,
+    ListedItem,
+    distinct_items,
+    genre_list,
+    listed_item,
+)
 from recommender.sources.tables import Table
 from recommender.sources.titles import title_and_year
 
@@ -18,7 +24,7 @@ def read_items(
 ) -> dict[str, ListedItem]:
     """Empty cells and absent columns leave an item's details as they are."""
     require_scheme(table.name, scheme_of(table), changes.catalog.id_scheme)
-    if table.columns == ("item",):
+    if set(table.columns) <= {"item", EXPORTED}:
         raise SlantError(
             f"{table.name} has no column to update. It needs title, year, genres, synopsis "
             "or poster."
@@ -52,6 +58,11 @@ def read_items(
         changes.set_item(key, **values)
     if table.headings["item"].lower() != "item":
         changes.notes.append(f"The ids are those in the column {table.headings['item']}.")
+    if marked := [entry.row.number for entry in listed.values() if entry.had_markup]:
+        changes.notes.append(
+            f"Removed markup, such as &amp;, <br> or a list's brackets, from {len(marked):,} rows "
+            f"of {table.name}, first from row {marked[0]}."
+        )
     if outside:
         hint = " You can add them (--add-items)." if "title" in table.columns else ""
         changes.notes.append(

@@ -1,17 +1,25 @@
 """The imports as background jobs. Their file arguments are the names of kept uploads."""
 
+from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from recommender.catalogs import find_catalog, refit
+from recommender.importing import previews
 from recommender.importing.movielens import import_movielens
-from recommender.importing.tables import ImportOptions, import_catalog
+from recommender.importing.tables import ImportOptions, import_catalog, preview_catalog
 from recommender.importing.tmdb import import_tmdb
 from recommender.jobs.models import Job
 from recommender.jobs.uploads import local
 from recommender.progress import Progress
+from recommender.sources.item_table import glance_at_items
 from recommender.sources.pool import PoolRule
+from recommender.sources.rating_table import rating_columns
+from recommender.sources.tables.encoding import decoding
+from recommender.sources.tables.glance import Glance
+from recommender.sources.tables.table import glance_at
 
 
 def from_tables(
@@ -22,15 +30,34 @@ def from_tables(
     posters: str,
     options: dict[str, Any],
     new: bool = False,
+    encoding: str = "",
+    preview: str = "",
 ) -> str:
-    with ExitStack() as stack:
-        files = _local(stack, items), _local(stack, ratings), _local(stack, posters)
-        summary = import_catalog(
-            name, *files, ImportOptions(**options), progress, follow_paths=False, new=new
+    """With the name of a `preview` to write, it stores nothing else."""
+    chosen = ImportOptions(**options)
+    with ExitStack() as stack, decoding(encoding) as notes:
+        tables = _local(stack, items), _local(stack, ratings)
+        if preview:
+            previews.save(preview, _looks(*tables, chosen))
+            summary = preview_catalog(name, *tables, chosen, progress, new=new)
+        else:
+            files = *tables, _local(stack, posters)
+            summary = import_catalog(name, *files, chosen, progress, follow_paths=False, new=new)
+            _link_job(name)
+    return "\n".join([summary, *notes])
+
+
+def _looks(
+    items: Path | None, ratings: Path | None, options: ImportOptions
+) -> dict[str, Callable[[], Glance]]:
+    looks: dict[str, Callable[[], Glance]] = {}
+    if items:
+        looks["items"] = partial(glance_at_items, items, options.items_columns)
+    if ratings:
+        looks["ratings"] = partial(
+            glance_at, ratings, rating_columns(True, options.ratings_columns)
         )
-    if new:
-        _link_job(name)
-    return summary
+    return looks
 
 
 def from_movielens(
@@ -42,12 +69,12 @@ def from_movielens(
     seed: int,
     rule: dict[str, Any],
 ) -> str:
-    with ExitStack() as stack:
+    with ExitStack() as stack, decoding() as notes:
         source, counts = _local(stack, archive) or edition, _local(stack, review_counts)
         pool_rule = PoolRule(**{**rule, "genres": tuple(rule["genres"])})
         summary = import_movielens(name, source, pool_rule, seed, counts, progress)
     _link_job(name)
-    return summary
+    return "\n".join([summary, *notes])
 
 
 def from_tmdb(progress: Progress, name: str, links: str, replace: bool, language: str) -> str:

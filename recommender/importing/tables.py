@@ -1,22 +1,31 @@
 """A catalog in any domain, made or updated from the researcher's own files."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 from recommender.algorithms.ensemble import MAX_ITEMS
+from recommender.algorithms.ratings import Ratings
 from recommender.catalogs import require_valid_name
 from recommender.errors import SlantError
 from recommender.importing.changes import Changes
 from recommender.importing.items import read_items
+from recommender.importing.options import ImportOptions as ImportOptions
 from recommender.importing.posters import read_posters
 from recommender.importing.ratings import fit_model, read_ratings, with_added_items
 from recommender.models import Catalog
 from recommender.nouns import noun_for, plural_of, verb_for
 from recommender.progress import Progress, silent
-from recommender.sources.ids import CUSTOM, scheme_of
-from recommender.sources.item_table import open_items
+from recommender.sources.id_columns import (
+    ids_in,
+    matches,
+    require_best_column,
+    require_distinct_columns,
+)
+from recommender.sources.ids import CUSTOM, KnownIds, scheme_of
+from recommender.sources.item_table import ListedItem, namesakes_note, open_items
+from recommender.sources.rating_table import rating_columns
 from recommender.sources.scales import parse_scale
 from recommender.sources.tables import Table
+from recommender.sources.tables.table import open_table
 
 _DETAILS = {
     "title": "title",
@@ -26,23 +35,6 @@ _DETAILS = {
     "synopsis_source": "synopsis source",
     "poster": "poster",
 }
-
-
-@dataclass(frozen=True, kw_only=True)
-class ImportOptions:
-    """What is left empty stays as it is or, in a new catalog, is assumed."""
-
-    scale: str = ""
-    noun: str = ""
-    noun_plural: str = ""
-    verb: str = ""
-    id_scheme: str = ""
-    credit: str = ""
-    attribution: str = ""
-    synopsis_source: str = ""
-    add_items: bool = False
-    keep_last: bool = False
-    most_rated: int | None = None
 
 
 def import_catalog(
@@ -57,33 +49,9 @@ def import_catalog(
     new: bool = False,
 ) -> str:
     """Uploads must not `follow_paths` in a poster column, which would read the server's files."""
-    options = options or ImportOptions()
-    require_valid_name(name)
-    scale = parse_scale(options.scale) if options.scale else None
-    changes = Changes(Catalog.objects.filter(name=name).first() or Catalog(name=name))
-    if new and not changes.is_new:
-        raise SlantError(f"There is a catalog named {name!r} already. Choose another name.")
-    if changes.is_new and not items:
-        raise SlantError(f"There is no catalog named {name!r} yet. Give --items to make it.")
-    if options.most_rated and not ratings:
-        raise SlantError("Keeping the most rated items takes their ratings. Give those too.")
-
-    table = open_items(items, with_titles=changes.is_new) if items else None
-    _describe(changes, options, table)
-    adds = changes.is_new or options.add_items
-    listed = read_items(changes, table, adds, options.synopsis_source) if table else {}
-    if min(len(changes.items), options.most_rated or len(changes.items)) > MAX_ITEMS:
-        raise SlantError(
-            f"The catalog would hold {len(changes.items):,} items, and the limit is {MAX_ITEMS:,}. "
-            "Keep only the most rated, such as 400 (--most-rated)."
-        )
-    training = None
-    if ratings:
-        training = read_ratings(
-            changes, ratings, scale, options.keep_last, options.most_rated, progress
-        )
-    elif changes.added and changes.catalog.ratings_file:
-        training = with_added_items(changes)
+    changes, listed, training = _read(
+        name, items, ratings, options or ImportOptions(), progress, new
+    )
     read_posters(
         changes, posters, listed, items.parent if items and follow_paths else None, progress
     )
@@ -94,6 +62,83 @@ def import_catalog(
     if changes:
         changes.save()
     return "\n".join([_headline(changes), *changes.notes])
+
+
+def preview_catalog(
+    name: str,
+    items: Path | None,
+    ratings: Path | None,
+    options: ImportOptions,
+    progress: Progress = silent,
+    *,
+    new: bool = False,
+) -> str:
+    """What an import would make of the tables. Nothing is stored, and no model is fitted."""
+    changes, _, _ = _read(name, items, ratings, options, progress, new)
+    if changes.is_new:
+        synopses = sum(bool(item.synopsis) for item in changes.items.values())
+        effect = [f"{len(changes.items):,} items, {synopses:,} with a synopsis."]
+    else:
+        effect = [f"Changes to the items: {', '.join(_parts(changes)) or 'none'}."] if items else []
+    return "\n".join([*effect, *changes.notes])
+
+
+def _read(
+    name: str,
+    items: Path | None,
+    ratings: Path | None,
+    options: ImportOptions,
+    progress: Progress,
+    new: bool,
+) -> tuple[Changes, dict[str, ListedItem], Ratings | None]:
+    require_valid_name(name)
+    if options.scale:
+        parse_scale(options.scale)  # a typo is refused before the long read
+    changes = Changes(Catalog.objects.filter(name=name).first() or Catalog(name=name))
+    if new and not changes.is_new:
+        raise SlantError(f"There is a catalog named {name!r} already. Choose another name.")
+    if changes.is_new and not items:
+        raise SlantError(f"There is no catalog named {name!r} yet. Give --items to make it.")
+    if options.most_rated and not ratings:
+        raise SlantError("Keeping the most rated items takes their ratings. Give those too.")
+
+    table = None
+    if items:
+        table = open_items(items, with_titles=changes.is_new, chosen=options.items_columns)
+        if table.rivals("item"):
+            _settle_ids(changes, items, table, ratings, options)
+    _describe(changes, options, table)
+    adds = changes.is_new or options.add_items
+    listed = read_items(changes, table, adds, options.synopsis_source) if table else {}
+    if min(len(changes.items), options.most_rated or len(changes.items)) > MAX_ITEMS:
+        raise SlantError(
+            f"The catalog would hold {len(changes.items):,} items, and the limit is {MAX_ITEMS:,}. "
+            "Keep only the most rated, such as 400 (--most-rated)."
+        )
+    training = None
+    if ratings:
+        training = read_ratings(changes, ratings, options, progress)
+    elif changes.added and changes.catalog.ratings_file:
+        training = with_added_items(changes)
+    titles = ((key, item.title, item.year) for key, item in changes.items.items())
+    if table and (note := namesakes_note(titles)):
+        changes.notes.append(note)
+    return changes, listed, training
+
+
+def _settle_ids(
+    changes: Changes, path: Path, table: Table, ratings: Path | None, options: ImportOptions
+) -> None:
+    """Of several columns of ids, the one taken must be the one that the other data mean."""
+    if changes.items:
+        known = KnownIds(changes.items)
+        score, what = (lambda ids: matches(ids, known)), "items of the catalog"
+    elif ratings:
+        rated = ids_in(open_table(ratings, rating_columns(True, options.ratings_columns)))
+        score, what = (lambda ids: matches(rated, KnownIds(ids))), "ratings"
+    else:
+        return require_distinct_columns(path, table)
+    require_best_column(path, table, score, what, lists_items=True)
 
 
 def _describe(changes: Changes, options: ImportOptions, table: Table | None) -> None:
@@ -118,7 +163,7 @@ def _describe(changes: Changes, options: ImportOptions, table: Table | None) -> 
 
 
 def _headline(changes: Changes) -> str:
-    catalog, updated = changes.catalog, changes.updated()
+    catalog = changes.catalog
     if changes.is_new:
         items = changes.items.values()
         synopses, posters = sum(bool(i.synopsis) for i in items), sum(bool(i.poster) for i in items)
@@ -128,8 +173,12 @@ def _headline(changes: Changes) -> str:
         )
     if not changes:
         return f"Nothing in the catalog {catalog.name} changed."
-    parts = [f"{len(changes.added):,} added"] if changes.added else []
-    parts += [
+    parts = _parts(changes)
+    return f"Updated the catalog {catalog.name}{': ' if parts else ''}{', '.join(parts)}."
+
+
+def _parts(changes: Changes) -> list[str]:
+    updated = changes.updated()
+    return ([f"{len(changes.added):,} added"] if changes.added else []) + [
         f"{label} of {updated[field]:,}" for field, label in _DETAILS.items() if updated[field]
     ]
-    return f"Updated the catalog {catalog.name}{': ' if parts else ''}{', '.join(parts)}."

@@ -1,12 +1,13 @@
 """What every command shares: a ready database, and failures as one message."""
 
+import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 from rich.console import Console
@@ -16,6 +17,7 @@ from rich.progress import TaskID
 
 from recommender.errors import SlantError
 from recommender.progress import Progress
+from recommender.sources.tables.encoding import decoding
 from recommender.storage import refuse_own_file
 
 MAX_SEED = 2**63 - 1
@@ -26,6 +28,17 @@ class SlantCommand(BaseCommand):
     uses_database = True
     # Only a command that starts the server may change tables that a running one is using.
     upgrades_database = False
+    reads_files = False
+
+    def create_parser(self, *args: Any, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(*args, **kwargs)
+        # Before Python 3.14, argparse takes the scale -1-1 for an option.
+        parser._negative_number_matcher = re.compile(r"-\.?\d")
+        if self.reads_files:
+            parser.add_argument(
+                "--encoding", default="", help="of the text files, such as cp1252 (default: detect)"
+            )
+        return parser
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
@@ -33,7 +46,11 @@ class SlantCommand(BaseCommand):
                 refuse_own_file(Path(output))
             if self.uses_database:
                 self.prepare_database()
-            return super().execute(*args, **options)
+            with decoding(options.get("encoding") or "") as notes:
+                result = super().execute(*args, **options)
+            for note in notes:
+                self.note(note)
+            return result
         except SlantError as error:
             raise CommandError(error) from error
         except OperationalError as error:
@@ -84,3 +101,11 @@ def between(low: float, high: float, kind: type = int) -> Callable[[str], Any]:
         return value
 
     return number
+
+
+def picked_column(text: str) -> tuple[str, str]:
+    """An argument type for COLUMN=HEADING."""
+    column, mark, heading = text.partition("=")
+    if not mark:
+        raise ArgumentTypeError("give Slant's name for the column and yours, as in item=id")
+    return column.strip().lower(), heading.strip()

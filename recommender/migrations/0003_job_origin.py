@@ -1,15 +1,4 @@
-from typing import Any
-
 from django.db import migrations, models
-
-
-def mark_jobs(apps: Any, schema_editor: Any) -> None:
-    jobs = apps.get_model("recommender", "Job").objects.using(schema_editor.connection.alias)
-    jobs.exclude(catalog=None).update(for_catalog=True)
-    # An import without a catalog was meant to make one, and must not merge into a namesake.
-    for job in jobs.filter(function="recommender.importing.jobs.from_tables", catalog=None):
-        job.arguments["new"] = True
-        job.save(update_fields=["arguments"])
 
 
 class Migration(migrations.Migration):
@@ -31,5 +20,4 @@ class Migration(migrations.Migration):
                 max_length=200,
             ),
         ),
-        migrations.RunPython(mark_jobs, migrations.RunPython.noop),
     ]

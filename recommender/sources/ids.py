@@ -6,17 +6,35 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from recommender.errors import SlantError
-from recommender.sources.tables import Table, read_table
+from recommender.sources.tables import Table
+from recommender.sources.tables.header import Wanted
+from recommender.sources.tables.table import open_table
 
 MOVIELENS = "movielens"
 ML_100K = "ml-100k"
 CUSTOM = "custom"
 
-_KINDS = ("book", "recipe", "film", "game", "song", "album", "product")
+_KINDS = ("book", "recipe", "film", "game", "song", "album", "product", "artist", "track")
 _ALIASES = ("item_id", "movieId")
-_NAMED_IDS = tuple(f"{kind}_id" for kind in _KINDS)
+_NAMED_IDS = tuple(f"{kind}_id" for kind in (*_KINDS, "business", "anime", "app", "article"))
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[. '’]\d{3})+")
-_CODES = ("isbn", "asin", "sku")
+_HYPHENATED_ISBN = re.compile(r"(?=.{13}$|.{17}$)(?:\d+-){3,4}[\dxX]")
+_CODES = ("isbn", "asin", "parent_asin", "sku")
+
+
+def by_item(
+    required: Sequence[str] = (),
+    optional: Sequence[str] = (),
+    fallbacks: Mapping[str, Sequence[str]] | None = None,
+    *,
+    lists_items: bool = False,
+    chosen: Mapping[str, str] | None = None,
+    option: str = "",
+) -> Wanted:
+    """These columns and `item`. Outside a list of items, a bare `id` may be the row's."""
+    vaguer = ("id", *_CODES) if lists_items else (*_CODES, *_KINDS, "id")
+    names = {"item": (*_NAMED_IDS, *vaguer), **(fallbacks or {})}
+    return Wanted(["item", *required], optional, {"item": _ALIASES}, names, chosen, option)
 
 
 def read_by_item(
@@ -27,10 +45,7 @@ def read_by_item(
     *,
     lists_items: bool = False,
 ) -> Table:
-    """A table with an `item` column. Outside a list of items, a bare `id` may be the row's."""
-    vaguer = ("id", *_CODES) if lists_items else (*_CODES, *_KINDS, "id")
-    names = {"item": (*_NAMED_IDS, *vaguer), **(fallbacks or {})}
-    return read_table(path, ["item", *required], optional, {"item": _ALIASES}, path.name, names)
+    return open_table(path, by_item(required, optional, fallbacks, lists_items=lists_items))
 
 
 def scheme_of(table: Table) -> str | None:
@@ -50,16 +65,19 @@ def require_scheme(name: str, theirs: str | None, catalogs: str) -> None:
 
 
 class KnownIds:
-    """Finds an item by its id, even where a spreadsheet dropped its zeros or grouped its digits."""
+    """Finds an item by its id, even with zeros dropped, digits grouped or letters in another case.
+
+    An id in mixed case, such as a video's, tells items apart by case, and so must match exactly.
+    """
 
     def __init__(self, keys: Iterable[str]) -> None:
         self._keys = dict.fromkeys(keys)
-        numbers = {key: number for key in self._keys if (number := _number(key)).isdecimal()}
-        uses = Counter(numbers.values())
-        self._by_number = {number: key for key, number in numbers.items() if uses[number] == 1}
+        forms = {key: _plain(key) for key in self._keys if key in (key.upper(), key.lower())}
+        uses = Counter(forms.values())
+        self._by_form = {form: key for key, form in forms.items() if form and uses[form] == 1}
 
     def find(self, text: str) -> str | None:
-        return text if text in self._keys else self._by_number.get(_number(text))
+        return text if text in self._keys else self._by_form.get(_plain(text))
 
     def among(self, numbers: Mapping[str, int], name: str) -> dict[str, int]:
         """The entries of the file `name` that are about these items, of which there must be one."""
@@ -76,5 +94,7 @@ class KnownIds:
         )
 
 
-def _number(key: str) -> str:
-    return re.sub(r"\D", "", key) if _GROUPED.fullmatch(key) else key.lstrip("0")
+def _plain(key: str) -> str:
+    if not key.isalnum() and (_GROUPED.fullmatch(key) or _HYPHENATED_ISBN.fullmatch(key)):
+        key = re.sub(r"\W", "", key)
+    return (key.lstrip("0") if key.isdecimal() else key).upper()

@@ -2,20 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from recommender.sources.ids import read_by_item
+from recommender.sources.ids import by_item
+from recommender.sources.markup import listed_texts, without_markup
 from recommender.sources.tables import Row, Table
+from recommender.sources.tables.glance import Glance
+from recommender.sources.tables.header import Wanted
 from recommender.sources.tables.records import excerpt
+from recommender.sources.tables.table import glance_at, open_table
 
 LENGTHS = {"title": 500, "genres": 500, "synopsis": 20_000, "synopsis_source": 100, "poster": 2000}
 KEY_LENGTH = 100
+EXPORTED = "recommendable"  # only Slant's own export has this column, and its text is plain
 ROWS = 2_000_000
 _OTHER_NAMES = {
-    "title": ["name", "book_title", "movie_title", "recipe_name", "item_name"],
+    "title": ["name", "book_title", "movie_title", "recipe_name", "item_name", "artist_name"],
     "year": [
         "release_year",
         "publication_year",
@@ -36,29 +41,81 @@ class ListedItem:
     row: Row
     details: dict[str, Any]
     """The cells that are filled, by column."""
+    had_markup: bool = False
 
 
-def open_items(path: Path, *, with_titles: bool) -> Table:
-    required = ["title"] if with_titles else []
-    return read_by_item(path, required, [*LENGTHS, "year"], _OTHER_NAMES, lists_items=True)
+def item_columns(with_titles: bool, chosen: Mapping[str, str] | None = None) -> Wanted:
+    return by_item(
+        ["title"] if with_titles else [],
+        ["title", "year", *LENGTHS, EXPORTED],
+        _OTHER_NAMES,
+        lists_items=True,
+        chosen=chosen,
+        option="--items-column",
+    )
+
+
+def open_items(path: Path, *, with_titles: bool, chosen: Mapping[str, str] | None = None) -> Table:
+    return open_table(path, item_columns(with_titles, chosen))
+
+
+def glance_at_items(path: Path, chosen: Mapping[str, str]) -> Glance:
+    seen = glance_at(path, item_columns(False, chosen), plain_cell)
+    return seen.without(EXPORTED)
 
 
 def listed_item(key: str, row: Row) -> ListedItem:
-    for column, limit in {"item": KEY_LENGTH, **LENGTHS}.items():
-        if len(row[column]) > limit:
-            raise row.error(f"{column} is over {limit:,} characters long. Shorten it.")
     if not key.isprintable():
         raise row.error(f"the id {excerpt(key)} holds a line break or hidden character. Retype it.")
     if _ERROR.fullmatch(key):
         raise row.error(f"the id is {key}, which is a spreadsheet's error. Correct its formula.")
-    details: dict[str, Any] = {
-        column: unicodedata.normalize("NFC", row[column])
+    cells = {
+        column: row[column]
         for column in LENGTHS
         if not row.lacks(column) or (column == "title" and row[column].isalpha())
     }
+    plain = cells if row[EXPORTED] else {c: plain_cell(c, text) for c, text in cells.items()}
+    for column, text in {"item": key, **plain}.items():
+        if len(text) > (limit := LENGTHS.get(column, KEY_LENGTH)):
+            raise row.error(f"{column} is over {limit:,} characters long. Shorten it.")
+    details: dict[str, Any] = {
+        column: unicodedata.normalize("NFC", text) for column, text in plain.items() if text
+    }
     if (year := _year(row)) is not None:
         details["year"] = year
-    return ListedItem(key, row, details)
+    return ListedItem(key, row, details, plain != cells)
+
+
+def plain_cell(column: str, text: str) -> str:
+    """A cell as participants should read it."""
+    listed = listed_texts(text) if column in ("genres", "synopsis", "poster") else None
+    if listed is not None:
+        text = {
+            "genres": "".join(f"{genre}|" for genre in dict.fromkeys(listed)),
+            "synopsis": " ".join(listed),
+            "poster": "".join(listed[:1]),
+        }[column]
+    return without_markup(text) if column in ("title", "genres", "synopsis") else text
+
+
+def namesakes_note(items: Iterable[tuple[str, str, int | None]]) -> str:
+    """About those of (id, title, year) that a participant could not tell apart; "" for none."""
+    groups: dict[tuple[str, int | None], list[tuple[str, str]]] = {}
+    for key, title, year in items:
+        groups.setdefault((" ".join(title.casefold().split()), year), []).append((key, title))
+    named = [
+        f"{excerpt(group[0][1])}{f' ({year})' if year else ''} is "
+        + " and ".join(key for key, _ in group[:5])
+        for (_, year), group in groups.items()
+        if len(group) > 1
+    ]
+    more = f"; and {len(named) - 10:,} more" if len(named) > 10 else ""
+    if not named:
+        return ""
+    return (
+        "Some items share a title and year, so a participant may be asked twice: "
+        f"{'; '.join(named[:10])}{more}. Retitle or delete one of each."
+    )
 
 
 def distinct_items(listed: Iterator[ListedItem]) -> dict[str, ListedItem]:

@@ -1,7 +1,7 @@
 """A researcher's table of ratings."""
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,13 +9,17 @@ import numpy as np
 
 from recommender.errors import SlantError
 from recommender.progress import Progress
-from recommender.sources.ids import KnownIds, read_by_item, require_scheme, scheme_of
+from recommender.sources.id_columns import matches, require_best_column
+from recommender.sources.ids import KnownIds, by_item, require_scheme, scheme_of
 from recommender.sources.rating_rows import RatingRows
+from recommender.sources.tables.header import Wanted
+from recommender.sources.tables.table import open_table
 
 _OTHER_NAMES = {
     "user": ["user_id", "reviewer_id", "reader_id", "customer_id", "reader", "rater", "username"],
     "rating": ["book_rating", "score", "stars", "overall", "value"],
 }
+_COUNTS = ["plays", "play_count", "listen_count", "count", "weight", "quantity", "purchases"]
 _LARGEST = 1e9
 
 
@@ -27,12 +31,37 @@ class RatingTable:
     blank: int
 
 
+def rating_columns(implicit: bool = False, chosen: Mapping[str, str] | None = None) -> Wanted:
+    """A list of purchases or plays needs no column of numbers."""
+    return by_item(
+        ["user"] if implicit else ["user", "rating"],
+        ["rating"],
+        {**_OTHER_NAMES, "rating": [*_OTHER_NAMES["rating"], *_COUNTS]},
+        chosen=chosen,
+        option="--ratings-column",
+    )
+
+
 def read_rating_table(
-    path: Path, keys: Sequence[str], id_scheme: str, progress: Progress
+    path: Path,
+    keys: Sequence[str],
+    id_scheme: str,
+    progress: Progress,
+    implicit: bool = False,
+    chosen: Mapping[str, str] | None = None,
 ) -> RatingTable:
-    table = read_by_item(path, ["user", "rating"], fallbacks=_OTHER_NAMES)
+    table = open_table(path, rating_columns(True, chosen))
+    if not (counted := "rating" in table.columns) and not implicit:
+        raise SlantError(
+            f"{table.name} has no column 'rating'. Pick it ({table.wanted.how_to_pick('rating')}) "
+            "or, if each row is a purchase or a play, count it as a like (--implicit)."
+        )
     require_scheme(table.name, scheme_of(table), id_scheme)
     known, places = KnownIds(keys), {key: place for place, key in enumerate(keys)}
+    if any(heading.lower() != "id" for heading in table.rivals("item")):
+        require_best_column(
+            path, table, lambda ids: matches(ids, known), "ratings", lists_items=False
+        )
     arrival: dict[str, int] = {}
     user, item, value, numbers = array("i"), array("i"), array("f"), array("i")
     outside = blank = 0
@@ -40,16 +69,16 @@ def read_rating_table(
     for count, row in enumerate(table):
         if count % 100_000 == 0:
             progress("Reading the ratings", count, 0)
-        if row.lacks("rating"):
+        if counted and row.lacks("rating"):
             blank += 1
         elif (key := known.find(row.identifier("item"))) is None:
             outside += 1
         else:
             user.append(arrival.setdefault(row.identifier("user"), len(arrival)))
             item.append(places[key])
-            value.append(rating := row.decimal("rating"))
+            value.append(rating := row.decimal("rating") if counted else 1)
             numbers.append(row.number)
-            if abs(rating) > _LARGEST:
+            if abs(rating) > _LARGEST and not implicit:
                 raise row.error(f"the rating {rating:g} is off any scale. Correct it.")
     if row and blank == 1 and not row["rating"]:
         raise row.error("the last row has no rating, so the file looks cut short. Copy it again.")

@@ -104,17 +104,23 @@ def test_the_admin_imports_in_a_job_and_keeps_no_names(films, db, admin_client):
         "reviews": SimpleUploadedFile("dump.json", DUMP.encode()),
         "mapping": SimpleUploadedFile("map.csv", MAPPING.encode()),
     }
-    response = admin_client.post(url, {"per_sign": 10, "seed": 0, **uploads})
-    job = Job.objects.get()
+    preview = admin_client.post(url, {"per_sign": 10, "seed": 0, **uploads}).url
+    run_job(Job.objects.get().pk)
+    assert "Would keep 2 for 1 of 2 films" in admin_client.get(preview).text
+    assert not stored()
+    response = admin_client.post(preview, {"per_sign": 10, "seed": 0, "confirm": ""})
+    job = Job.objects.latest("pk")
     run_job(job.pk)
     assert "Kept 2 for 1 of 2 films" in admin_client.get(response.url).text
     assert not default_storage.exists(job.arguments["reviews"])
 
 
-def test_a_refused_upload_keeps_no_names_either(films, db, admin_client):
+def test_a_refused_upload_can_be_discarded(films, db, admin_client):
     url = reverse("admin:recommender_catalog_import_reviews", args=[films.pk])
     upload = SimpleUploadedFile("dump.json", DUMP.encode())
-    admin_client.post(url, {"per_sign": 10, "seed": 0, "reviews": upload})
-    run_job(Job.objects.get().pk)
+    preview = admin_client.post(url, {"per_sign": 10, "seed": 0, "reviews": upload}).url
     job = Job.objects.get()
-    assert "ASINs" in job.error and not default_storage.exists(job.arguments["reviews"])
+    run_job(job.pk)
+    assert "ASINs" in admin_client.get(preview).text
+    admin_client.post(preview, {"discard": ""})
+    assert not default_storage.exists(job.arguments["reviews"])

@@ -77,8 +77,8 @@ def test_ordinary_forms_read_alike(save, form):
     ("title", "encoding"),
     [
         *((title, "utf-8") for title in ["8½", "−2", "De l'autre côté du périph", "活着", "😀"]),
-        *((title, "cp1252") for title in ["El niño", "À bout de souffle", "[REC]²", "Brødre"]),
-        *((title, "cp1252") for title in ["Déjà Vu", "Café 1 - Café 2 - Café 3", "Zoë"]),
+        *((title, "cp1252") for title in ["À bout de souffle", "[REC]²", "Brødre"]),
+        *((title, "cp1252") for title in ["Das weiße Band", "Amélie", "Zoë"]),
         ("Москва слезам не верит", "cp1251"),
         ("千と千尋の神隠し、となりのトトロ", "cp932"),
         ("我们的生活充满阳光，这是一个好的故事", "gb18030"),
@@ -147,11 +147,10 @@ FAULTY = {
     "row 3: .*2 of this row's 3 cells": "item,title,year\n1,Up,2009\n2,He",
     "row 3: .*1 of this row's 3 cells": "item,title,year\n1,Up\n2",
     "row 2: there are 3 cells": "item,title\n1,Good, the Bad\n",
-    "row 20003: .*mixes encodings": ("item,title\n1,é\n" + "1,Up\n" * 20_000).encode()
-    + b"2,\xe9\n",
+    "row 20003: .*mix encodings": ("item,title\n1,é\n" + "1,Up\n" * 20_000).encode() + b"2,\xe9\n",
     "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100),
     "binary": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
-    "row 1: .*binary": bytes(100),
+    "films is binary": bytes(100),
     "row 2: .*5,000,000 characters": "item,title\n1," + "x" * limits.ROW_CHARACTERS,
     "16,384 columns": "item,title" + ",x" * limits.COLUMNS + "\n",
 }

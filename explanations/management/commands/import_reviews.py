@@ -3,15 +3,17 @@ from pathlib import Path
 from typing import Any
 
 from explanations.review_import import ReviewSource, count_reviews, import_reviews
+from explanations.reviews.labels import Labels
 from explanations.reviews.sampling import MAX_PER_SIGN, PER_SIGN
 from recommender.catalogs import find_catalog
 from recommender.errors import SlantError
-from recommender.management.base import MAX_SEED, SlantCommand, between
+from recommender.management.base import MAX_SEED, SlantCommand, between, picked_column
 from recommender.models import Catalog
 
 
 class Command(SlantCommand):
     help = "Keep a sample of each item's positive and negative reviews, and count them all."
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -19,6 +21,22 @@ class Command(SlantCommand):
         add("file", type=Path, help="Amazon's JSON lines, or a table with item, rating and text")
         add("--mapping", type=Path, metavar="FILE", help="from ASINs to items: Reviews2Movielens")
         add("--scale", default="", help="of the ratings, as in 1-10, unless it is evident")
+        for kind, example in (("positive", "fresh"), ("negative", "rotten"), ("neutral", "mixed")):
+            add(
+                f"--{kind}",
+                default="",
+                metavar="WORDS",
+                help=f"as in {example}, for a rating",
+            )
+        add("--skip-unrated", action="store_true", help="a rating of 0 means not rated")
+        add(
+            "--column",
+            action="append",
+            type=picked_column,
+            default=[],
+            metavar="COLUMN=HEADING",
+            help="take item, rating, text, user or title from this heading, as in rating=verdict",
+        )
         add(
             "--per-sign",
             type=between(1, MAX_PER_SIGN),
@@ -35,7 +53,12 @@ class Command(SlantCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        source = ReviewSource(options["file"], options["mapping"], options["scale"])
+        source = ReviewSource(
+            *(options[name] for name in ("file", "mapping", "scale")),
+            Labels(options["positive"], options["negative"], options["neutral"]),
+            dict(options["column"]),
+            options["skip_unrated"],
+        )
         name, counts = options["name"], options["counts"]
         inputs = [path.resolve() for path in (source.path, source.mapping) if path]
         if counts and (counts.resolve() in inputs or not counts.parent.is_dir()):

@@ -4,12 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from recommender.algorithms.ensemble import MAX_ITEMS
-from recommender.importing.tables import ImportOptions, import_catalog
-from recommender.management.base import SlantCommand, between
+from recommender.importing.tables import ImportOptions, import_catalog, preview_catalog
+from recommender.management.base import SlantCommand, between, picked_column
 
 
 class Command(SlantCommand):
     help = "Make a catalog in any domain from your own tables, or update one by item id."
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument
@@ -34,11 +35,30 @@ class Command(SlantCommand):
         add("--add-items", action="store_true", help="add unknown ids to an existing catalog")
         add("--keep-last", action="store_true", help="of a user's two ratings, use the later row")
         add("--most-rated", type=between(1, MAX_ITEMS), metavar="N", help="keep only these items")
+        add("--implicit", action="store_true", help="plays or purchases: any above 0 is a like")
+        add("--skip-unrated", action="store_true", help="a rating of 0 means not rated")
+        for table, example in (("items", "item=id"), ("ratings", "rating=weight")):
+            add(
+                f"--{table}-column",
+                dest=f"{table}_columns",
+                action="append",
+                type=picked_column,
+                default=[],
+                metavar="COLUMN=HEADING",
+                help=f"take a column of the {table} from this heading, as in {example}",
+            )
+        add("--preview", action="store_true", help="say what would be imported, and store nothing")
 
     def handle(self, *args: Any, **options: Any) -> None:
         options["scale"] = " ".join(options["scale"])
+        for picks in ("items_columns", "ratings_columns"):
+            options[picks] = dict(options[picks])
         chosen = ImportOptions(**{each.name: options[each.name] for each in fields(ImportOptions)})
         files = options["items"], options["ratings"], options["posters"]
         with self.progress() as progress:
-            summary = import_catalog(options["name"], *files, chosen, progress)
+            if options["preview"]:
+                summary = preview_catalog(options["name"], files[0], files[1], chosen, progress)
+                summary += "\nNothing was stored."
+            else:
+                summary = import_catalog(options["name"], *files, chosen, progress)
         self.note(summary)

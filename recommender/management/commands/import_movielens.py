@@ -10,6 +10,7 @@ from recommender.sources.pool import PoolRule, parse_genres
 
 class Command(SlantCommand):
     help = "Sample a pool of films from MovieLens, store it as a catalog and fit its ensemble."
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         paper, count, year = PoolRule(), between(0, 10**9), between(1800, 2200)

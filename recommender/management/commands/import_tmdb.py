@@ -9,6 +9,7 @@ from recommender.management.base import SlantCommand
 
 class Command(SlantCommand):
     help = "Fetch a catalog's missing synopses and posters from TMDB. Needs TMDB_API_KEY."
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument

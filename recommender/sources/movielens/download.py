@@ -15,12 +15,22 @@ MAX_BYTES = 2 * 10**9
 
 
 def download(name: str, server: str, folder: Path, progress: Progress) -> Path:
-    """The edition's zip in `folder`. A copy there that matches the checksum is used again."""
-    url, path = f"{server.rstrip('/')}/{name}.zip", folder / f"{name}.zip"
-    by_hand = f"Try again, or download {url} yourself and import that file."
-    folder.mkdir(parents=True, exist_ok=True)
+    """The edition's zip in `folder`. A copy there is used again, unless a newer one can be had."""
+    path = folder / f"{name}.zip"
     try:
-        with httpx.Client(timeout=60, follow_redirects=True) as client:
+        return _fetch(name, f"{server.rstrip('/')}/{name}.zip", path, progress)
+    except SlantError:
+        if not path.is_file():
+            raise
+    progress(f"GroupLens does not answer properly, so the kept {path.name} is used", 1, 1)
+    return path
+
+
+def _fetch(name: str, url: str, path: Path, progress: Progress) -> Path:
+    by_hand = f"Try again, or download {url} yourself and import that file."
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with httpx.Client(timeout=httpx.Timeout(60, connect=10), follow_redirects=True) as client:
             published = client.get(f"{url}.md5").raise_for_status().text
             if not (found := re.search(r"\b[0-9a-f]{32}\b", published.lower())):
                 raise SlantError(f"{url}.md5 holds no checksum. {by_hand}")

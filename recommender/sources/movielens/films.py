@@ -9,7 +9,7 @@ from recommender.errors import SlantError
 from recommender.sources.ids import KnownIds, read_by_item, require_scheme, scheme_of
 from recommender.sources.movielens.editions import COLONS, TABLES, Edition
 from recommender.sources.pool import Film
-from recommender.sources.tables.encoding import encoding_of
+from recommender.sources.tables.encoding import WESTERN, encoding_of
 from recommender.sources.tables.records import excerpt, row_error
 from recommender.sources.titles import title_and_year
 
@@ -99,7 +99,7 @@ def _listed(edition: Edition) -> Iterator[Listed]:
 
 def _cells(path: Path, separator: str, width: int) -> Iterator[tuple[int, list[str]]]:
     """The rows of an older file, which has neither a header nor quoting."""
-    with path.open(encoding=encoding_of(path, path.name), errors="replace") as lines:
+    with path.open(encoding=encoding_of(path, path.name, WESTERN), errors="replace") as lines:
         for number, line in enumerate(lines, 1):
             if text := line.strip().removeprefix("\ufeff"):
                 cells = text.split(separator)

@@ -1,13 +1,15 @@
-"""Text tables: CSV, TSV and their kin."""
+"""Text tables: CSV, TSV and their kin. The csv module splits them."""
 
 import csv
 import io
 import re
-from collections.abc import Generator, Iterator
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from recommender.errors import SlantError
 from recommender.sources.tables import limits
@@ -18,10 +20,12 @@ from recommender.sources.tables.unpacking import Unpacked
 
 SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t ]*[\r\n]*', re.IGNORECASE)
+_ID = re.compile(r"(?=\D*\d)[\w-]+")
 _TOO_LONG = (
     f"the row is over {limits.ROW_CHARACTERS:,} characters long, which is the limit. "
     "Shorten it, or look for a quotation mark that is never closed."
 )
+_HOW_TO_QUOTE = 'Put the cell in quotation marks, and write each mark inside it twice ("").'
 
 csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.ROW_CHARACTERS))
 
@@ -30,13 +34,42 @@ class _Unreadable(Exception):
     """Raised where the row's number is not at hand."""
 
 
+class _Feed:
+    """Lines for csv.reader, which does not say which of them made up a row."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self.taken: list[str] = []
+        self.ran_out = False
+        self._lines = lines
+        self._returned: deque[str] = deque()
+        self._size = 0
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        text = self._returned.popleft() if self._returned else next(self._lines, "")
+        self.ran_out = not text
+        if self.ran_out:
+            raise StopIteration
+        self._size = len(text) + (self._size if self.taken else 0)
+        if self._size > limits.ROW_CHARACTERS:
+            raise _Unreadable(_TOO_LONG)
+        self.taken.append(text)
+        return text
+
+    def keep_first(self) -> None:
+        while len(self.taken) > 1:
+            self._returned.appendleft(self.taken.pop())
+
+
 class DelimitedFile:
     point_is_decimal = False
 
     def __init__(self, path: Path, name: str, wanted: Wanted) -> None:
         self.name = name
         self._path = path
-        self._encoding = encoding_of(path, name)
+        self.encoding = encoding_of(path, name)
         with closing(self._lines()) as lines:
             top: list[str] = []
             try:
@@ -61,31 +94,90 @@ class DelimitedFile:
 
     def records(self) -> Generator[Record, None, None]:
         """The rows beneath the header, none shorter than it."""
-        separator, width = self._separator, len(self.header.cells)
-        number, line = self.header.number - 1, self.header.line
+        width, number, line = len(self.header.cells), self.header.number, self.header.line
         # A short last row is ordinary only if a row above, or the header, was as short.
         shortest = max(at for at, cell in enumerate(self.header.cells, 1) if cell.strip())
         with closing(self._lines()) as lines:
+            feed = _Feed(islice(lines, line - 1, None))
+            reader, taken = self._reader(feed), feed.taken
             try:
-                for text in islice(lines, line - 1, None):
-                    if '"' in text:
-                        cells, taken = _quoted_record(text, lines, separator)
-                        span, text = len(taken), taken[-1]
+                while True:
+                    try:
+                        cells = next(reader)
+                    except csv.Error:
+                        cells = self._requoted(feed, None)
+                    except StopIteration:
+                        return
                     else:
-                        cells, span = text.split(separator), 1
+                        if len(taken) > 1 or len(cells) != width:
+                            cells = self._requoted(feed, cells)
+                    if len(taken) > 1 and not re.search(r"(?<!\r)\n\Z", taken[-1]):
+                        # Breaks in cells follow the file's line ending, which is no part of them.
+                        cells = [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells]
                     if len(cells) != width:
-                        if text.strip() == "```":  # closes a table copied from Markdown
+                        if taken[-1].strip() == "```":  # closes a table copied from Markdown
                             cells = []
                         elif "".join(cells).strip():
-                            _check_width(cells, width, len(cells) >= shortest or text[-1] in "\r\n")
+                            is_whole = len(cells) >= shortest or taken[-1][-1] in "\r\n"
+                            _check_width(cells, width, is_whole)
                             shortest = min(shortest, len(cells))
                         cells += [""] * (width - len(cells))
-                    if number >= self.header.number:
-                        yield number + 1, line, cells
-                    number += 1
-                    line += span
+                    if number > self.header.number:
+                        yield number, line, cells
+                    number, line = number + 1, line + len(taken)
+                    taken.clear()
             except _Unreadable as error:
-                raise row_error(self.name, number + 1, line, str(error)) from None
+                raise row_error(self.name, number, line, str(error)) from None
+
+    def _requoted(self, feed: _Feed, cells: list[str] | None) -> list[str]:
+        """A row that standard quoting makes `cells` of, or nothing, in the quoting that fits it."""
+        taken, first, width = feed.taken, feed.taken[0], len(self.header.cells)
+        if '"' not in first and cells is not None:
+            return cells
+        plain = [text.split(self._separator) for text in taken if text.strip()]
+        each_a_row = all(len(row) == width for row in plain) and first[-1] in "\r\n"
+        if '\\"' in first:
+            escaped = self._split([first], escapechar="\\")
+            if escaped and len(escaped) == width:
+                feed.keep_first()
+                return escaped
+        if cells is None:
+            padding = rf'"[ \xa0]+(?={re.escape(self._separator)}|[\r\n]|\Z)'
+            cells = self._split(re.sub(padding, '"', text) for text in taken)
+        swallows = each_a_row and len(plain) > 1 and all(_ID.fullmatch(row[0]) for row in plain)
+        if self._separator == "\t" and (swallows or (each_a_row and cells is None)):
+            feed.keep_first()  # tabs are often written without any quoting
+            return plain[0]
+        if cells is not None:
+            if swallows:
+                raise _Unreadable(
+                    f"a quotation mark opens here, and takes the next {len(plain) - 1:,} rows "
+                    f"into one cell. {_HOW_TO_QUOTE}"
+                )
+            return cells
+        if feed.ran_out:
+            raise _Unreadable(
+                "a quotation mark opens here and is never closed, so the file looks cut short. "
+                "Copy it again, or close the quotation."
+            )
+        if len(plain[0]) == width and not any(cell.count('"') % 2 for cell in plain[0]):
+            feed.keep_first()  # the marks belong to the text, as in: "Crocodile" Dundee
+            return plain[0]
+        raise _Unreadable(
+            f"a quotation mark opens here and is not closed at the end of its cell. {_HOW_TO_QUOTE}"
+        )
+
+    def _reader(self, lines: Iterable[str], **dialect: Any) -> Iterator[list[str]]:
+        return csv.reader(
+            lines, delimiter=self._separator, skipinitialspace=True, strict=True, **dialect
+        )
+
+    def _split(self, lines: Iterable[str], **dialect: Any) -> list[str] | None:
+        """The cells, if the lines are exactly one row."""
+        with suppress(csv.Error, ValueError):
+            [cells] = self._reader(lines, **dialect)
+            return cells
+        return None
 
     def _top_records(self, top: list[str], separator: str) -> Iterator[Record]:
         reader = csv.reader(top[self._hidden :], delimiter=separator, skipinitialspace=True)
@@ -99,7 +191,7 @@ class DelimitedFile:
         source = Unpacked(self._path, self.name)
         # Bytes that do not decode become lone surrogates, and so can be traced to their row.
         with io.TextIOWrapper(
-            io.BufferedReader(source, 1 << 16), self._encoding, "surrogateescape", newline=""
+            io.BufferedReader(source, 1 << 16), self.encoding, "surrogateescape", newline=""
         ) as stream:
             try:
                 for text in iter(partial(stream.readline, limits.ROW_CHARACTERS + 1), ""):
@@ -118,8 +210,8 @@ class DelimitedFile:
                     yield text
             except UnicodeError:
                 raise _Unreadable(
-                    f"the text is not {self._encoding}, as the rows above are, so the file is cut "
-                    'short or mixes encodings. Save it again as "CSV UTF-8".'
+                    f"the text is not {self.encoding}. State its encoding (--encoding), or save "
+                    'it again as "CSV UTF-8". It may also be cut short, or mix encodings.'
                 ) from None
         if source.damaged:
             raise _Unreadable("the gzip file is cut short or damaged. Copy or download it again.")
@@ -136,46 +228,3 @@ def _check_width(cells: list[str], width: int, is_whole: bool) -> None:
             f"the file ends after {len(cells)} of this row's {width} cells, so it looks cut short. "
             "Copy it again or, if the row is whole, add a line break after it."
         )
-
-
-def _quoted_record(first: str, lines: Iterator[str], separator: str) -> tuple[list[str], list[str]]:
-    """The cells of a row that has quotation marks, and the lines that it took up."""
-    taken = [first]
-
-    def rest() -> Iterator[str]:
-        size = len(first)
-        for text in lines:
-            if (size := size + len(text)) > limits.ROW_CHARACTERS:
-                raise _Unreadable(_TOO_LONG)
-            taken.append(text)
-            yield text
-        raise _Unreadable(
-            "a quotation mark opens here and is never closed, so the file looks cut short. "
-            "Copy it again, or close the quotation."
-        )
-
-    def parse(strict: bool) -> list[str]:
-        source = chain(taken.copy(), rest())
-        return next(csv.reader(source, delimiter=separator, skipinitialspace=True, strict=strict))
-
-    try:
-        cells = parse(strict=True)
-    except csv.Error:  # something follows a closing quotation mark
-        mark = re.escape(separator)
-        padding = "[ \xa0]" if separator == "\t" else "[ \xa0\t]"
-        quoted = rf'{padding}*+"((?:[^"]++|"")*+)"{padding}*+(?={mark}|[\r\n]|\Z)'
-        if len(taken) == 1 and not re.search(rf'"{padding}++(?:{mark}|[\r\n]|\Z)', first):
-            # The marks belong to the text, as in: "Crocodile" Dundee
-            found = re.findall(rf"(?:^|{mark})(?:{quoted}|([^{mark}]*))", first)
-            return [inner.replace('""', '"') or plain for inner, plain in found], taken
-        cells = parse(strict=False)
-        cell = rf'(?:{quoted}|(?!{padding}*+")[^{mark}]*+)'
-        if not re.fullmatch(rf"{cell}(?:{mark}{cell})*+[\r\n]*", "".join(taken)):
-            raise _Unreadable(
-                "a quotation mark opens here and is not closed at the end of its cell. "
-                'Close it, and write a mark inside a quoted cell twice ("").'
-            ) from None
-    # Breaks inside cells follow the file's own line ending, which is no part of the text.
-    if len(taken) > 1 and first[-1] in "\r\n" and not re.search(r"(?<!\r)\n\Z", taken[-1]):
-        cells = [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in cells]
-    return cells, taken

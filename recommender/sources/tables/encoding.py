@@ -2,41 +2,71 @@
 
 import codecs
 import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 import chardet
 
 from recommender.errors import SlantError
+from recommender.sources.tables import limits
 from recommender.sources.tables.unpacking import Unpacked
 
 # What spreadsheets and editors save. Each further code page is one more way to guess wrong.
+WESTERN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32", "iso8859-1", "cp1252")
 ENCODINGS = (
-    *("utf-8", "utf-8-sig", "utf-16", "utf-32"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5hkscs"),
+    *WESTERN,
+    *("cp1250", "cp1251", "cp1253", "cp1254", "cp932", "cp949", "gb18030", "big5hkscs"),
 )
-# A few accents fit several code pages about equally, and are then most often Western. Real Russian
-# or Greek wins by far.
-_PRIOR = {"cp1252": 1.75, "cp1251": 0.15, "cp1253": 0.15}
-_BLOCK = 1 << 16
+UTF_8 = "utf-8"
+
+_decoding: ContextVar[tuple[str, list[str]]] = ContextVar("decoding")
 
 
-def encoding_of(path: Path, name: str) -> str:
-    guesses = chardet.detect_all(
-        _sample(path, name), ignore_threshold=True, compat_names=False, include_encodings=ENCODINGS
+@contextmanager
+def decoding(stated: str = "") -> Iterator[list[str]]:
+    """Read all text that is opened inside as `stated`, and gather a note on any but UTF-8."""
+    notes: list[str] = []
+    token = _decoding.set((codec_name(stated) if stated else "", notes))
+    try:
+        yield notes
+    finally:
+        _decoding.reset(token)
+
+
+def codec_name(stated: str) -> str:
+    try:
+        io.TextIOWrapper(io.BytesIO(), stated)  # refuses codecs such as zip, which give no text
+    except (LookupError, ValueError):
+        raise SlantError(
+            f"{stated!r} is not an encoding. Give one such as utf-8, cp1252 or mac-roman."
+        ) from None
+    return codecs.lookup(stated).name
+
+
+def encoding_of(path: Path, name: str, among: Sequence[str] = ENCODINGS) -> str:
+    stated, notes = _decoding.get(("", []))
+    encoding = stated or _detected(path, name, among)
+    if encoding in ("ascii", UTF_8, "utf-8-sig"):  # readers drop a byte-order mark themselves
+        return UTF_8
+    note = (
+        f"Read {name} as {encoding}, not UTF-8. If its letters look wrong, state the encoding "
+        "(--encoding)."
     )
-    best = max(guesses, key=lambda each: each["confidence"] * _PRIOR.get(str(each["encoding"]), 1))
-    if not best["encoding"]:
+    if not stated and note not in notes:
+        notes.append(note)
+    return encoding
+
+
+def _detected(path: Path, name: str, among: Sequence[str]) -> str:
+    with io.BufferedReader(Unpacked(path, name)) as stream:
+        found = chardet.detect(
+            stream.read(limits.ENCODING_BYTES + 1),
+            max_bytes=limits.ENCODING_BYTES,
+            include_encodings=among,
+            compat_names=False,
+        )
+    if not found["encoding"]:
         raise SlantError(f'{name} is binary, not text. Save it as "CSV UTF-8" or as .xlsx.')
-    return best["encoding"]
-
-
-def _sample(path: Path, name: str) -> bytes:
-    """The first lines that are not plain ASCII, however late they come. Others tell nothing."""
-    with io.BufferedReader(Unpacked(path, name), _BLOCK) as stream:
-        while block := stream.read(_BLOCK):
-            if block.startswith((codecs.BOM_LE, codecs.BOM_BE, codecs.BOM_UTF32_BE)):
-                return block
-            if not block.isascii():
-                lines = (block + stream.readline(_BLOCK)).splitlines(keepends=True)
-                return b"".join(line for line in lines if not line.isascii())
-    return b""
+    return found["encoding"]

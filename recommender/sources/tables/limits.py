@@ -1,4 +1,5 @@
 HEADER_ROWS = 100  # how far down the header may stand
+ENCODING_BYTES = 8 * 10**6  # how much of a file decides its encoding
 COLUMNS = 16_384  # Excel's own limit
 ROW_CHARACTERS = 5_000_000  # and so a cell's limit too
 TEXT_BYTES = 64 * 10**9

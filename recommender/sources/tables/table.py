@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from recommender.errors import SlantError
 from recommender.sources.tables import numerals
 from recommender.sources.tables.delimited import DelimitedFile
+from recommender.sources.tables.glance import Clean, Glance, glance
 from recommender.sources.tables.header import Wanted
 from recommender.sources.tables.row import Row
 
@@ -30,6 +31,7 @@ class Table:
         self.headings = {column: source.header.cells[at].strip() for column, at in found.items()}
         self.positions = {column: found.get(column) for column in wanted.columns}
         self.point_is_decimal = source.point_is_decimal
+        self.wanted = wanted
         self._source = source
         self._marks: dict[tuple[str, bool], set[str]] = {}
 
@@ -44,6 +46,10 @@ class Table:
                 if first == header[0] and len(header) > 1 and [*map(str.strip, cells)] == header:
                     continue
                 yield Row(self, number, line, cells)
+
+    def rivals(self, column: str) -> list[str]:
+        """The other headings that the column could have been taken from."""
+        return self.wanted.rivals(self._source.header, column)
 
     def decimal_marks(self, column: str, whole: bool) -> set[str]:
         """The decimal marks in a column's first rows, which settle what 1,234 means there."""
@@ -71,8 +77,21 @@ def read_table(
     been read.
     """
     path = Path(path)
-    name = name or str(path)
-    wanted = Wanted(required, optional, aliases, fallbacks)
+    return open_table(path, Wanted(required, optional, aliases, fallbacks), name or str(path))
+
+
+def open_table(path: Path, wanted: Wanted, name: str = "") -> Table:
+    return Table(_source(path, name or path.name, wanted), wanted)
+
+
+def glance_at(path: Path, wanted: Wanted, clean: Clean | None = None) -> Glance:
+    source = _source(path, path.name, wanted)
+    with closing(source.records()) as records:
+        rows = (cells for _, _, cells in records)
+        return glance(source.name, source.encoding, wanted, source.header, rows, clean)
+
+
+def _source(path: Path, name: str, wanted: Wanted) -> "DelimitedFile | Workbook":
     start = _first_bytes(path, name)
     if start.startswith(b"\xd0\xcf\x11\xe0"):
         raise SlantError(
@@ -82,8 +101,8 @@ def read_table(
     if start.startswith(b"PK\x03\x04"):
         from recommender.sources.tables.workbook import Workbook  # openpyxl is slow to load
 
-        return Table(Workbook(path, name, wanted), wanted)
-    return Table(DelimitedFile(path, name, wanted), wanted)
+        return Workbook(path, name, wanted)
+    return DelimitedFile(path, name, wanted)
 
 
 def _first_bytes(path: Path, name: str) -> bytes:

@@ -27,6 +27,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 class Workbook:
     """The one sheet that has the wanted columns."""
 
+    encoding = ""
     point_is_decimal = True  # its numbers are stored as numbers, in any language
 
     def __init__(self, path: Path, name: str, wanted: Wanted) -> None:

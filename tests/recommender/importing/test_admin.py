@@ -17,18 +17,24 @@ def submit(client, url, **given):
     """Send the page's form with what it shows, as a browser would, and these changes."""
     form = BeautifulSoup(client.get(url).content, "html.parser").select_one("#content form")
     shown = {field["name"]: field["value"] for field in form.select("input[name][value]")}
+    shown.pop("discard", None)
     shown |= {field["name"]: field.text for field in form.select("textarea")}
     return client.post(url, shown | given)
 
 
 @pytest.fixture
 def start(admin_client):
-    def start(path, **given):
-        response = submit(admin_client, CATALOGS + path, **given)
+    def finish(response):
         job = Job.objects.latest("pk")
-        assert response.url == job.get_absolute_url()
+        assert response.url in (job.get_absolute_url(), job.form_url)
         run(job.pk)
         job.refresh_from_db()
+        return job
+
+    def start(path, **given):
+        job = finish(submit(admin_client, CATALOGS + path, **given))
+        if "preview" in job.arguments and not job.error:
+            return finish(submit(admin_client, job.form_url))
         return job
 
     return start

@@ -47,7 +47,7 @@ def test_two_new_catalogs_of_one_name_do_not_merge_even_if_queued_before_the_upg
         Job.objects.create(function=function, arguments=arguments("mine", title))
         for title in ("First", "Second")
     )
-    migration = import_module("recommender.migrations.0003_job_origin")
+    migration = import_module("recommender.migrations.0004_mark_jobs")
     migration.mark_jobs(apps, SimpleNamespace(connection=connection))
     assert finished(first).catalog.name == "mine"
     assert "named 'mine' already" in finished(second).error
