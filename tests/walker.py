@@ -67,8 +67,8 @@ class Walker:
                 data[radio["name"]] = self.taste(radio["name"].removeprefix("item-"))
             elif radio["name"] == "check":
                 data["check"] = radio.find_parent("fieldset").legend.text.split("“")[1][:-7].lower()
-            elif radio["name"] == "choice":
-                data.setdefault("choice", radio["value"])
+            elif radio["name"] == "choice" or radio["name"].startswith("answer-"):
+                data.setdefault(radio["name"], radio["value"])
         return data
 
     def submit(self, **changes):

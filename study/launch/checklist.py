@@ -9,7 +9,7 @@ from django.conf import settings
 from django.utils.translation import check_for_language
 
 from recommender.catalogs import load_ratings
-from study.design.plans import BLOCK
+from study.design.assignment import block_length
 from study.materials import Materials
 from study.models import Study
 
@@ -19,7 +19,8 @@ _PLACEHOLDER = re.compile(
 )
 
 
-def blockers(materials: Materials) -> list[str]:
+def catalog_faults(materials: Materials) -> list[str]:
+    """What keeps the catalog from serving the design."""
     design, offered = materials.design, materials.offered
     found = []
     if not materials.catalog.model_file:
@@ -29,6 +30,11 @@ def blockers(materials: Materials) -> list[str]:
         found += explainer.blockers(offered, materials.stock(name))
     if len(offered) < design.shape.size:
         found.append(_too_few(materials))
+    return found
+
+
+def blockers(materials: Materials) -> list[str]:
+    found = catalog_faults(materials)
     wording = materials.markdown
     if empty := [name for name, text in wording.items() if not text.strip()]:
         found.append(f"This wording is empty: {', '.join(empty)}. Write it on the study's page.")
@@ -84,8 +90,9 @@ def _about_materials(materials: Materials) -> Iterator[str]:
 def _about_fielding(study: Study) -> Iterator[str]:
     if not study.contact.strip() or _PLACEHOLDER.search(study.contact):
         yield "The contact details are missing or look like a placeholder."
-    if study.assignment == Study.Assignment.BALANCED and study.target % BLOCK:
-        yield f"{study.target} is no multiple of {BLOCK}, so the finest cells will be uneven."
+    block = block_length(study.read_design())
+    if study.assignment == Study.Assignment.BALANCED and study.target % block:
+        yield f"{study.target} is no multiple of {block}, so the finest cells will be uneven."
     if study.rehearsal:
         return
     if not settings.PUBLIC_URL:

@@ -48,7 +48,7 @@ def freeze(study: Study) -> Snapshot:
         "quick": asdict(QuickSettings()),
         "wording": {name: getattr(study, name) for name in Study.WORDING},
         "consent_version": _digest(study.consent)[:12],
-        "questions": [_question(question) for question in study.questions.all()],
+        "questions": [_question(each) for each in study.questions.all()] if study.pk else [],
         "items": [
             vars(item if item.key in covered else replace(item, aspects=[], texts={}))
             for item in items

@@ -1,13 +1,14 @@
 """Storing the plans of a study's slots."""
 
 from dataclasses import asdict
-from typing import Any, cast
+from typing import Any
 
 from django.db import transaction
 
 from recommender.jobs.queue import enqueue
 from recommender.progress import Progress, silent
-from study.design.plans import Plan, PlannedTrial, plan_for
+from study.design.assignment import slot_plan, stored_plan
+from study.design.plans import Plan
 from study.models import Event, Slot, Study
 
 BATCH = 360
@@ -60,16 +61,12 @@ def raise_target(study: Study, count: int) -> bool:
 def plans(study: Study, count: int) -> list[Plan]:
     """The plans that slots 0 to count - 1 have, or would get."""
     slots = [] if study.status == Study.Status.DRAFT else study.slots.filter(number__lt=count)
-    stored = {slot.number: plan_of(slot) for slot in slots}
+    stored = {slot.number: stored_plan(study.read_design(), slot.plan) for slot in slots}
     return [stored.get(number) or _drawn(study, number) for number in range(count)]
 
 
-def plan_of(slot: Slot) -> Plan:
-    return tuple(PlannedTrial(**trial) for trial in slot.plan)
-
-
 def _drawn(study: Study, number: int) -> Plan:
-    return plan_for(cast(Any, study.assignment), study.seed, number)
+    return slot_plan(study.read_design(), study.assignment, study.seed, number)
 
 
 def _planned(study: Study, number: int) -> Slot:

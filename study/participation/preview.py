@@ -9,7 +9,7 @@ from recommender.algorithms.buckets import triple_ranks
 from recommender.algorithms.offers import Offer
 from recommender.errors import SlantError
 from study.design.assignment import slot_plan
-from study.launch.checklist import blockers
+from study.launch.checklist import catalog_faults
 from study.materials import Materials
 from study.models import Participant
 from study.participation import generated
@@ -22,7 +22,7 @@ PERSONAL = "(Each participant’s own words will stand here.)"
 
 def trial_pages(materials: Materials, arm: str, condition: int) -> list[str]:
     """The HTML of each step, for someone whose ranking is by popularity. Nothing is stored."""
-    if problems := blockers(materials):
+    if problems := catalog_faults(materials):
         raise SlantError(f"There are no pages to show yet. {' '.join(problems)}")
     design, settings = materials.design, materials.settings
     plans = (slot_plan(design, "balanced", settings.seed, slot) for slot in range(len(design.arms)))

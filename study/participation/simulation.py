@@ -10,14 +10,15 @@ from recommender.catalogs import load_ratings
 from recommender.errors import SlantError
 from recommender.progress import Progress
 from recommender.seeding import draw
-from study.analysis.chooser import Chooser, Effects
+from study.analysis.people import Assumptions, Effects, SimulatedPerson
+from study.design.schema import CHOICE
 from study.launch.drafts import find_study
 from study.launch.slots import raise_target
 from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation import claims, flow, places
 from study.participation.progress import RATING_PAGE_SECONDS, expected_minutes
-from study.participation.stages.choice import current
+from study.participation.stages.choice import current, field_of
 from study.participation.visit import Visit
 from study.quality import attention
 from study.recruitment.sittings import welcome_back
@@ -34,23 +35,31 @@ def fill_rehearsal(
     format_effect: float = Effects.dose_x_format,
     dropout: float = 0.0,
     seed: int | None = None,
+    assume: Mapping[str, float] | None = None,
 ) -> str:
     """Simulate until `participants` have finished, raising the rehearsal's target if need be."""
     study = find_study(slug)
     check_can_simulate(study)
-    raised = " Its target was raised to match." if raise_target(study, participants) else ""
     effects = Effects(dose=effect, dose_x_format=format_effect)
-    people = simulate(study, participants, effects, dropout, study.seed if seed is None else seed)
+    assumed = Assumptions.of(materials_for(study).design, effects, assume)
+    raised = " Its target was raised to match." if raise_target(study, participants) else ""
+    people = simulate(study, participants, assumed, dropout, study.seed if seed is None else seed)
     for done, _ in enumerate(people, finishers(study) + 1):
         progress("Simulating participants", done, participants)
     return f"{finishers(study)} simulated participants have finished {slug}.{raised}"
 
 
 def simulate(
-    study: Study, participants: int, effects: Effects, dropout: float = 0.0, seed: int = 0
+    study: Study,
+    participants: int,
+    assumed: Assumptions | Effects,
+    dropout: float = 0.0,
+    seed: int = 0,
 ) -> Iterator[Participant]:
     """Send people through a rehearsal until it has this many simulated finishers, yielding each."""
     check_can_simulate(study)
+    if isinstance(assumed, Effects):
+        assumed = Assumptions.of(materials_for(study).design, assumed)
     ratings = load_ratings(materials_for(study).catalog.ratings_file)
     raters = np.random.default_rng(seed).permutation(ratings.users)
     earlier = study.participants.filter(simulated=True)
@@ -59,7 +68,7 @@ def simulate(
     arrivals, finished, ineligible = earlier.count(), finishers(study), 0
     while finished < participants:
         tastes = ratings.answers(int(raters[arrivals % len(raters)]))
-        person = _take_part(study, tastes, effects, dropout, draw(seed, "simulated", arrivals) >> 1)
+        person = _take_part(study, tastes, assumed, dropout, draw(seed, "simulated", arrivals) >> 1)
         arrivals += 1
         ineligible = ineligible + 1 if person.status == Participant.Status.INELIGIBLE else 0
         if ineligible == MAX_INELIGIBLE_IN_A_ROW:
@@ -89,10 +98,10 @@ def finishers(study: Study) -> int:
 
 
 def _take_part(
-    study: Study, tastes: Mapping[str, str], effects: Effects, dropout: float, seed: int
+    study: Study, tastes: Mapping[str, str], assumed: Assumptions, dropout: float, seed: int
 ) -> Participant:
     rng = np.random.default_rng(seed)
-    chooser = Chooser(effects, rng)
+    simulated = SimulatedPerson(assumed.design, assumed, rng)
     # A clock of their own gives them human response times without the wait.
     now = timezone.now() - timedelta(minutes=2 * expected_minutes(materials_for(study)))
     person = study.participants.create(
@@ -100,7 +109,8 @@ def _take_part(
     )
     leaves_at = None
     if rng.random() < dropout:
-        leaves_at = rng.choice([f"{Stage.RATING}-2", f"{Stage.CHOICE}-{rng.integers(1, 13)}"])
+        page = rng.integers(1, assumed.design.pages + 1)
+        leaves_at = rng.choice([f"{Stage.RATING}-2", f"{Stage.CHOICE}-{page}"])
     while person.stage != Stage.END and person.step != leaves_at:
         content = flow.show(person, person.step, now)
         now += timedelta(seconds=RATING_PAGE_SECONDS * rng.lognormal(-0.08, 0.4))
@@ -116,7 +126,7 @@ def _take_part(
                         number=person.page
                     ).check_expected
             case Stage.CHOICE:
-                answers = {"choice": _choose(person, chooser)}
+                answers = _respond(Visit(person, now), simulated)
             case Stage.QUESTIONNAIRE:
                 answers = {
                     f"question-{question['key']}": str(rng.choice(question["options"]))
@@ -133,7 +143,17 @@ def _take_part(
     return person
 
 
-def _choose(person: Participant, chooser: Chooser) -> str:
-    trial, cards, _ = current(Visit(person, timezone.now()))
-    bucket = chooser.choose(trial.condition, trial.biased_bucket)
-    return next(card.item for card in cards if card.bucket == bucket)
+def _respond(visit: Visit, simulated: SimulatedPerson) -> dict[str, str]:
+    """Every field of the trial. The step takes those that it asks for."""
+    trial, cards, _ = current(visit)
+    cards.sort(key=lambda card: card.bucket)
+    explainers, doses = [card.explainer for card in cards], [card.dose for card in cards]
+    response = simulated.respond(
+        trial.position, visit.participant.arm, explainers, doses, trial.screen_order
+    )
+    answers = {CHOICE: next((card.item for card in cards if card.bucket == response.bucket), "")}
+    for key, values in response.answers.items():
+        about_cards = visit.materials.design.questions[key].about == "card"
+        items = [card.item for card in cards] if about_cards else [""]
+        answers |= {field_of(key, item): value for item, value in zip(items, values, strict=True)}
+    return answers

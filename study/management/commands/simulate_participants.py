@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from recommender.management.base import MAX_SEED, SlantCommand, between
-from study.analysis.chooser import Effects
+from study.analysis.people import Effects, assumption
 from study.models.studies import MAX_PARTICIPANTS
 from study.participation.simulation import fill_rehearsal
 
@@ -26,12 +26,20 @@ class Command(SlantCommand):
             help="how much larger that is for itemized than for fluent",
         )
         parser.add_argument(
+            "--assume",
+            type=assumption,
+            action="append",
+            metavar="COLUMN=VALUE",
+            help="plant an effect, such as dose:arm[warned]=-0.1 or sure/arm[warned]=0.5",
+        )
+        parser.add_argument(
             "--dropout", type=between(0, 0.95, float), default=0.0, help="the share who leave"
         )
         parser.add_argument("--seed", type=between(0, MAX_SEED), help="default: the study's")
 
     def handle(self, *args: Any, **options: Any) -> None:
         names = ("slug", "participants", "effect", "format_effect", "dropout", "seed")
+        given = {name: options[name] for name in names}
         with self.progress() as progress:
-            summary = fill_rehearsal(progress, **{name: options[name] for name in names})
+            summary = fill_rehearsal(progress, **given, assume=dict(options["assume"] or ()))
         self.note(summary)

@@ -110,6 +110,10 @@ def card_content(
     return shown
 
 
+def field_of(question: str, item: str) -> str:
+    return f"answer-{question}-{item}" if item else f"answer-{question}"
+
+
 def _given(**values: Any) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value}
 
@@ -119,7 +123,7 @@ def _asked(design: Design, step: Step, item: str) -> Iterator[tuple[str, str, Qu
     for key in step.ask:
         question = design.questions.get(key)
         if question and (question.about == "card") == bool(item):
-            yield f"answer-{key}-{item}" if item else f"answer-{key}", key, question
+            yield field_of(key, item), key, question
 
 
 def _questions(design: Design, step: Step, item: str) -> list[dict[str, Any]]:

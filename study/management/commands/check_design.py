@@ -1,0 +1,52 @@
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from typing import Any
+
+from recommender.catalogs import find_catalog
+from recommender.errors import SlantError
+from recommender.management.base import SlantCommand
+from study.design.assignment import block_length
+from study.design.hypotheses import planned_columns
+from study.design.presets import load_design
+from study.design.schema import Design
+from study.launch.checklist import catalog_faults
+from study.launch.freezing import current_materials
+from study.models import Study
+from study.participation.progress import CHOICE_SECONDS, expected_minutes
+
+
+class Command(SlantCommand):
+    help = "Say what a design comes to, or what is wrong with it."
+    uses_database = False
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("design", help="a preset's name or a TOML file")
+        parser.add_argument("--catalog", metavar="NAME", help="also check that it can serve it")
+
+    def handle(self, *args: Any, **options: Any) -> str:
+        design = load_design(options["design"])
+        lines = list(_summary(design))
+        if name := options["catalog"]:
+            self.prepare_database()
+            lines += _with_catalog(design, name)
+        return "\n".join(lines)
+
+
+def _summary(design: Design) -> Iterator[str]:
+    arms = ", ".join(arm.name for arm in design.arms)
+    yield f"Trials: {design.trials} for each person"
+    yield f"Cards: {design.cards} in a trial, so a person needs {design.shape.size} candidates"
+    yield f"Steps: {len(design.steps)} in a trial"
+    yield f"Arms: {len(design.arms)}" + (f" ({arms})" if arms else "")
+    yield f"Explainers: {', '.join(design.used)}"
+    yield f"Block: {block_length(design)} people balance every cell"
+    yield f"Planned columns: {', '.join(planned_columns(design)) or 'none'}"
+    yield f"Length: about {round(design.pages * CHOICE_SECONDS / 60)} minutes for the trials"
+
+
+def _with_catalog(design: Design, name: str) -> Iterator[str]:
+    materials = current_materials(Study(catalog=find_catalog(name), design=design.text))
+    if faults := catalog_faults(materials):
+        raise SlantError(f"The catalog {name} cannot serve this design. {' '.join(faults)}")
+    yield f"Catalog: {name} can offer {len(materials.offered)} {materials.catalog.noun_plural}"
+    yield f"With a full stage 1: about {expected_minutes(materials)} minutes in all"
