@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from django.core import checks
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
@@ -64,12 +65,18 @@ class SlantCommand(BaseCommand):
             ) from error
 
     def prepare_database(self) -> None:
+        self.check_database()
         executor = MigrationExecutor(connection)
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return
         if executor.loader.applied_migrations and not self.upgrades_database:
             raise SlantError("The database is from an earlier Slant. Run the migrate command.")
         call_command("migrate", verbosity=0)
+
+    def check_database(self) -> None:
+        for problem in checks.run_checks(tags=[checks.Tags.database], databases=["default"]):
+            if problem.is_serious():
+                raise SlantError(problem.msg)
 
     def note(self, message: str) -> None:
         self.stderr.write(message, style_func=str)

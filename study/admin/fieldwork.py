@@ -48,7 +48,7 @@ def monitor(request: HttpRequest, study: Study) -> HttpResponseBase:
     return render_page(request, study, "monitor", "Monitor", context)
 
 
-@page_of(Study, "invite", "change")
+@page_of(Study, "invite", "contact")
 def invite(request: HttpRequest, study: Study) -> HttpResponseBase:
     if "ask" in request.POST:
         consequence = (
@@ -70,7 +70,7 @@ def invite(request: HttpRequest, study: Study) -> HttpResponseBase:
     return render_page(request, study, "invite", "Second sitting", context)
 
 
-@page_of(Study, "debrief", "change")
+@page_of(Study, "debrief", "contact")
 def debrief(request: HttpRequest, study: Study) -> HttpResponseBase:
     if "ask" in request.POST:
         consequence = (

@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from recommender.admin.pages import AdminWithPages, back_to, page_of, render_page
+from study.access import may_see_identifiers
 from study.admin.fieldwork import site_address
 from study.admin.payment import scrub
 from study.blinding import is_blind
@@ -52,7 +53,7 @@ class ParticipantAdmin(AdminWithPages):
     has_change_permission = has_delete_permission = has_add_permission
 
     def has_manage_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return request.user.has_perm("study.change_study")
+        return request.user.has_perm("study.change_study") and may_see_identifiers(request.user)
 
     def slot(self, person: Participant) -> Any:
         return getattr(person, "claim", None)

@@ -24,7 +24,7 @@ class ExportForm(forms.Form):
     sitting = forms.TypedChoiceField(choices=[(1, "First"), (2, "Second")], coerce=int)
 
 
-@page_of(Study, "pay", "change")
+@page_of(Study, "pay", "contact")
 def pay(request: HttpRequest, study: Study) -> HttpResponseBase:
     form = ExportForm(request.POST, request.FILES) if request.method == "POST" else ExportForm()
     if study.sittings == 1:
@@ -47,7 +47,7 @@ def pay(request: HttpRequest, study: Study) -> HttpResponseBase:
     return render_page(request, study, "pay", "Payment", context)
 
 
-@page_of(Study, "pay/done", "change")
+@page_of(Study, "pay/done", "contact")
 @require_POST
 def mark_paid(request: HttpRequest, study: Study) -> HttpResponseBase:
     people = listed_people(request)
@@ -71,7 +71,7 @@ def payment_of(request: HttpRequest, person: Participant) -> HttpResponseBase:
     return render_page(request, person, "payment", "Payment", {"wages": payment.wages_of(person)})
 
 
-@page_of(Study, "pay/purge", "change")
+@page_of(Study, "pay/purge", "contact")
 @require_POST
 def purge(request: HttpRequest, study: Study) -> HttpResponseBase:
     if "ask" in request.POST:

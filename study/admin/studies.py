@@ -9,6 +9,7 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from recommender.admin.pages import AdminWithPages
+from study.access import may_read_studies, may_see_identifiers
 from study.admin.definition import import_page
 from study.admin.fieldwork import site_address
 from study.launch.drafts import create_study
@@ -93,11 +94,20 @@ class StudyAdmin(AdminWithPages):
         included = Count("participants", filter=Q(participants__included=True))
         return Study.objects.visible_to(request.user).annotate(included_count=included)
 
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return may_read_studies(request.user)
+
+    def has_contact_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """For pages that list platform ids."""
+        return self.has_change_permission(request, obj) and may_see_identifiers(request.user)
+
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(import_page)
         return [path("import/", view, name="study_study_import"), *super().get_urls()]
 
     def get_fieldsets(self, request: HttpRequest, obj: Study | None = None) -> Any:
+        if obj and obj.rehearsal_of_id:
+            return [each for each in self.fieldsets if "members" not in each[1]["fields"]]
         return self.fieldsets if obj else [(None, {"fields": [*BASICS, "attention_checks"]})]
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:

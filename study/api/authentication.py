@@ -6,8 +6,10 @@ from django.core.validators import slug_re
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed, NotAuthenticated
+from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 
+from study.access import may_read_studies
 from study.models import Participant
 from study.participation import flow
 
@@ -17,6 +19,13 @@ class ResearcherToken(TokenAuthentication):
         if not slug_re.match(key):  # PostgreSQL cannot even compare a NUL
             raise AuthenticationFailed("Invalid token.")
         return super().authenticate_credentials(key)
+
+
+class IsResearcher(BasePermission):
+    message = "Your account needs staff status and the group Researchers, as in the admin."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return may_read_studies(request.user)
 
 
 class ParticipantToken(TokenAuthentication):

@@ -1,6 +1,6 @@
 """Taking part through the API: a thin layer over the flow that the pages use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from django.utils import translation
@@ -29,9 +29,27 @@ TURNED_AWAY = {
     "not_invited": (403, "This person has no invitation to the second sitting."),
     "no_pass": (403, "The second sitting needs `pass` in parameters, from the end of the first."),
     "wrong_pass": (403, "Nobody in this study has that pass."),
+    "unavailable": (503, "The study cannot run until its researcher repairs it. Try again later."),
     "closed": (403, "This study has closed."),
 }
 NOT_OPEN = (403, "This study is not open at the moment.")
+
+
+class WatchedAnswers(Mapping[str, str]):
+    """Notes which answers a stage never looks at."""
+
+    def __init__(self, answers: Answers) -> None:
+        self.answers, self.unread = answers, set(answers)
+
+    def __getitem__(self, name: str) -> str:
+        self.unread.discard(name)
+        return self.answers[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.answers)
+
+    def __len__(self) -> int:
+        return len(self.answers)
 
 
 class Enter(APIView):
@@ -107,12 +125,12 @@ class NamedStep(APIView):
         """
         given = steps.AnswersSerializer(data=request.data)
         given.is_valid(raise_exception=True)
-        answers = given.validated_data["answers"]
+        answers = WatchedAnswers(given.validated_data["answers"])
         with _visiting(request) as person:
             if step == person.step == Participant.Stage.QUESTIONNAIRE:
                 _check_questions(person, answers)
             flow.answer(person, step, answers)
-            return _show(person, person.step)
+            return _show(person, person.step, ignored=sorted(answers.unread))
 
 
 @contextmanager
@@ -136,7 +154,7 @@ def _check_questions(person: Participant, answers: Answers) -> None:
         raise invalid(dict.fromkeys(unknown, f"No such question. Use {', '.join(fields)}."))
 
 
-def _show(person: Participant, step: str) -> Response:
+def _show(person: Participant, step: str, **more: list[str]) -> Response:
     materials = materials_for(person.study)
     others = (correction.step_for(person), withdrawal.step_for(person))
     heading = {
@@ -153,5 +171,6 @@ def _show(person: Participant, step: str) -> Response:
             "percent": percent_done(person),
             "other_steps": [other for other in others if other and other != step],
             "study": heading,
+            **more,
         }
     )

@@ -13,7 +13,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from study.api import results
-from study.api.authentication import ResearcherToken
+from study.api.authentication import IsResearcher, ResearcherToken
 from study.api.errors import Refusal, errors
 from study.blinding import is_blind, unblind
 from study.counts import count_people
@@ -29,13 +29,13 @@ def described(name: str, summary: str, reply: Any, *statuses: int, **options: An
         operation_id=name,
         summary=summary,
         tags=["Researchers"],
-        responses={**replies, **errors(401, 404, *statuses)},
+        responses={**replies, **errors(401, 403, 404, *statuses)},
         **options,
     )
 
 
 class StudyView(GenericAPIView):
-    authentication_classes = [ResearcherToken]
+    authentication_classes, permission_classes = [ResearcherToken], [IsResearcher]
     lookup_field = "slug"
     pagination_class = results.Pages
 
@@ -90,7 +90,7 @@ class Unblind(StudyView):
 
 
 class Trials(StudyView):
-    @described("list_trials", "List its trials", results.TrialSerializer(many=True), 403)
+    @described("list_trials", "List its trials", results.TrialSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Every stored trial, included or not. For all of them as of one moment, use the export."""
         trials = trials_of(self.unblinded_study()).using(READER)
@@ -100,7 +100,7 @@ class Trials(StudyView):
 
 
 class Analysis(StudyView):
-    @described("read_analysis", "Analyse it", results.AnalysisSerializer, 403, 409)
+    @described("read_analysis", "Analyse it", results.AnalysisSerializer, 409)
     def get(self, request: Request, slug: str) -> Response:
         from study.reporting.findings import analysis_json  # slow to load
 
@@ -121,7 +121,7 @@ class Export(StudyView):
         "export",
         "Download its export",
         {(200, "application/zip"): OpenApiTypes.BINARY},
-        *(400, 403, 409),
+        *(400, 409),
         parameters=[results.ExportOptionsSerializer],
     )
     def get(self, request: Request, slug: str) -> FileResponse:

@@ -113,6 +113,7 @@ class StepSerializer(Serializer):
         child=CharField(), help_text="Also open now: a correction of the last page, or withdrawal."
     )
     study = HeadingSerializer()
+    ignored = _sometimes(ListField, "The answers just sent that were not read.", child=CharField())
     text = _sometimes(CharField, "The consent, instructions or scenario, as sanitised HTML.")
     minutes = _sometimes(IntegerField, "consent: the expected length.")
     checks = _sometimes(BooleanField, "instructions: whether to warn of attention checks.")

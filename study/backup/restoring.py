@@ -117,3 +117,4 @@ def _store_key(key: str) -> None:
             draft.chmod(0o600)
             draft.write_text(key)
         sync_folder(settings.DATA_DIR)
+        settings.SECRET_KEY = key  # for the migrations that follow

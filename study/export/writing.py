@@ -9,6 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.utils import timezone
 
 from recommender.errors import SlantError
+from study.access import require_identifiers
 from study.blinding import unblind
 from study.export.folder import replacing
 from study.export.formats import FORMATS, file_name, write_tables
@@ -32,6 +33,8 @@ def export_folder(
     `bom` marks CSV files as UTF-8 for Excel, and `user` is who the log says has looked.
     """
     check_can_export(study)
+    if with_identifiers and user:
+        require_identifiers(user)
     if format not in FORMATS:
         raise SlantError(f"Cannot export as {format!r}. Choose one of: {', '.join(FORMATS)}.")
     chosen = tables(with_identifiers)

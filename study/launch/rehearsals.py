@@ -21,9 +21,8 @@ def rehearse(study: Study, user: Any = None) -> Study:
     slugs = (f"{study.slug[:35]}-rehearsal-{number}" for number in count(1))
     slug = next(slug for slug in slugs if not Study.objects.filter(slug=slug).exists())
     fields = {name: getattr(study, name) for name in COPIED}
-    copy = Study(slug=slug, rehearsal=True, **fields)
+    copy = Study(slug=slug, rehearsal=True, rehearsal_of=study.rehearsal_of or study, **fields)
     copy.cap_numbers()
     create_study(copy, list(study.questions.all()))
-    copy.members.set(study.members.all())
     open_or_discard(copy, user, study.snapshot)
     return copy

@@ -1,5 +1,6 @@
 from study.models.answers import Card, QuestionAnswer, RatingPage, Trial, TrialAnswer
 from study.models.events import Event
+from study.models.keys import KeyPrint
 from study.models.participants import Claim, Participant, Slot
 from study.models.studies import Question, Snapshot, Study
 from study.models.tallies import Tally
@@ -8,6 +9,7 @@ __all__ = [
     "Card",
     "Claim",
     "Event",
+    "KeyPrint",
     "Participant",
     "Question",
     "QuestionAnswer",

@@ -1,10 +1,11 @@
 import secrets
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 
 from recommender.models import Catalog
@@ -48,7 +49,10 @@ class StudyQuerySet(models.QuerySet["Study"]):
     def visible_to(self, user: User | AnonymousUser) -> "StudyQuerySet":
         if not user.is_authenticated:
             return self.none()
-        return self.all() if user.is_superuser else self.filter(members=user)
+        if user.is_superuser:
+            return self.all()
+        shared = Study.objects.filter(members=user, rehearsal_of=None)
+        return self.filter(models.Q(pk__in=shared) | models.Q(rehearsal_of__in=shared))
 
 
 class Study(models.Model):
@@ -88,6 +92,10 @@ class Study(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFT, editable=False)
     rehearsal = models.BooleanField(
         default=False, help_text="For previews and simulated participants, never for real data."
+    )
+    # Such a rehearsal has no members of its own: it is shared as its study is.
+    rehearsal_of = models.ForeignKey(
+        "self", models.SET_NULL, null=True, editable=False, related_name="rehearsals"
     )
     snapshot = models.ForeignKey(Snapshot, models.PROTECT, null=True, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -240,6 +248,12 @@ class Study(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("enter", args=[self.slug])
+
+    @transaction.atomic
+    def delete(self, *args: Any, **kwargs: Any) -> Any:
+        for rehearsal in self.rehearsals.all():
+            rehearsal.members.set(self.members.all())
+        return super().delete(*args, **kwargs)
 
     def cap_numbers(self) -> None:
         """Bring a copy of a stored study within today's limits."""

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from study import readiness
 from study.models import Participant, Study
 from study.models.participants import new_token
 from study.participation import places
@@ -26,6 +27,8 @@ class TurnedAway(Exception):
 
 def enter(study: Study, parameters: Mapping[str, str], address: str = "") -> Participant:
     """The person whom the link names, new or returning. Raises TurnedAway."""
+    if not readiness.has_its_key():
+        raise TurnedAway("unavailable")
     platform_id, submission_id = (
         _identifier(parameters, name) for name in platforms.id_parameters(study)
     )
@@ -41,6 +44,8 @@ def enter(study: Study, parameters: Mapping[str, str], address: str = "") -> Par
             raise TurnedAway(study.status)
         if platforms.needs_id(study) and not platform_id:
             raise TurnedAway("no_id")
+        if not readiness.has_its_models(study):
+            raise TurnedAway("unavailable")
         person, new = _admit(study, platform_id, submission_id, address)
         if new:
             return person

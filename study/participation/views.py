@@ -36,7 +36,7 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
             return _onward(entry.enter(study, request.GET.dict(), client_address(request)))
         except entry.TurnedAway as refusal:
             with _language(study.language):
-                status = {"no_id": 400, "crowded": 429}.get(refusal.reason, 403)
+                status = {"no_id": 400, "crowded": 429, "unavailable": 503}.get(refusal.reason, 403)
                 link = [pair for pair in request.GET.items() if pair[0] != PASS_PARAMETER]
                 context = {"reason": refusal.reason, "contact": study.contact, "link": link}
                 return _page("notice", context, status)

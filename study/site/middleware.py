@@ -50,6 +50,9 @@ def size_limit(get_response: Handler) -> Handler:
 
 def _too_large(request: HttpRequest) -> HttpResponse | None:
     length = request.META.get("CONTENT_LENGTH", "")
+    if not length and "HTTP_TRANSFER_ENCODING" in request.META:  # Django would read it as empty
+        detail = "Nothing was stored. Send it again with a Content-Length, not in chunks."
+        return JsonResponse({"code": "length_required", "detail": detail}, status=411)
     if not length.isdecimal() or int(length) <= settings.MAX_REQUEST_MB * 10**6:
         return None
     researcher = request.path.startswith("/admin/") and request.user.is_staff

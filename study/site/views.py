@@ -3,16 +3,26 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 
+from study import readiness
 from study.models import Study
 
 
 @never_cache
 def health(request: HttpRequest) -> HttpResponse:
     try:
-        Study.objects.exists()
+        fault = _fault()
     except (DatabaseError, InterfaceError):
-        return HttpResponse("database unavailable\n", "text/plain", status=503)
-    return HttpResponse("ok\n", "text/plain")
+        fault = "database unavailable"
+    return HttpResponse(f"{fault or 'ok'}\n", "text/plain", status=503 if fault else 200)
+
+
+def _fault() -> str:
+    if not readiness.has_its_key():
+        return "wrong secret key"
+    running = Study.objects.filter(status__in=[Study.Status.OPEN, Study.Status.PAUSED])
+    if not all(map(readiness.has_its_models, running.filter(rehearsal=False))):
+        return "model file missing"
+    return ""
 
 
 def not_found(request: HttpRequest, rest: str) -> HttpResponse:

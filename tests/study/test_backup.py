@@ -38,6 +38,7 @@ def backup(db, run, tmp_path, settings):
 
 
 def test_a_live_study_survives_the_round_trip(study, admin_user, backup, run, settings):
+    run("migrate")  # which records the key
     walker = Walker(study, **IDS).until("choice-3")
     poster = storage.store("posters", b"\xff\xd8 a poster", ".jpg")
     model = storage.load(study.catalog.model_file)

@@ -4,6 +4,7 @@ from django.contrib.auth.models import Group
 from django.core.management.commands import migrate
 from django.db import connection
 
+from study.backup.keys import remember_key
 from study.site.researchers import researchers
 
 
@@ -15,3 +16,4 @@ class Command(migrate.Command):
         only_looking = options["plan"] or options["check_unapplied"]
         if not only_looking and Group._meta.db_table in connection.introspection.table_names():
             researchers()
+            remember_key()

@@ -3,6 +3,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from rest_framework.authtoken.models import Token
 
+from study.site.researchers import researchers
 from tests.walker import usual_taste
 
 
@@ -61,4 +62,5 @@ class Agent(Api):
 def researcher(study):
     user = User.objects.create_user("researcher", password="password", is_staff=True)
     study.members.add(user)
+    user.groups.add(researchers())
     return Api(f"Token {Token.objects.create(user=user).key}")

@@ -11,7 +11,7 @@ from tests.walker import Walker
 
 # Statements to show a page for the first time, and to answer it.
 QUERIES = {
-    "entry": 8,
+    "entry": 9,
     "consent": {(2, 3)},
     "instructions": {(2, 4)},
     "rating": {(4, 5)},

@@ -1,0 +1,26 @@
+from typing import Any
+
+from django.core.management import call_command
+
+from recommender.management.base import SlantCommand
+from study.backup.keys import adopt_key, key_fits
+
+
+class Command(SlantCommand):
+    help = "Make today's secret key the database's. Only for when the old one is lost for good."
+
+    def prepare_database(self) -> None:
+        call_command("migrate", verbosity=0)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if key_fits():
+            self.stdout.write("This key is the database's already. Nothing was changed.")
+            return
+        adoption = adopt_key()
+        self.stdout.write(
+            f"{adoption.recognised:,} participants will be recognised by their platform id, and "
+            f"{adoption.purged:,} whose ids were purged or erased will not. Second sittings' links "
+            "and passes have changed, so copy them from the admin again. Restart the server."
+        )
+        for person in adoption.twice:
+            self.stdout.write(f"{person} in {person.study} has an earlier record. Exclude one.")
