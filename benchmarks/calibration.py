@@ -1,83 +1,86 @@
-"""Check the analysis's false positives and coverage on simulated studies.
+"""Check the analysis's false positives and coverage on simulated studies of each preset.
 
-python -m benchmarks.calibration
+python -m benchmarks.calibration [--participants N] [--studies N] [DESIGN ...]
 """
 
+import argparse
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from study.analysis import published
-from study.analysis.choices import Choice, ChoiceArrays
-from study.analysis.chooser import Effects
+from study.analysis.choices import ChoiceArrays
 from study.analysis.effect_sizes import effect_sizes
 from study.analysis.estimate import Estimate
 from study.analysis.frequencies import NO_BIAS, count_frequencies
-from study.analysis.model import ALPHA, Model, fit_model
-from study.analysis.pooled import Pooled, pool
-from study.analysis.replicates import TESTED, kinds_of, simulate_choices
+from study.analysis.model import ALPHA, Term, fit_model
+from study.analysis.observations import Observations
+from study.analysis.people import Assumptions
+from study.analysis.planned import fit_tests
+from study.analysis.pooled import pool
+from study.analysis.power import first_plans
+from study.analysis.replicates import Replicates
 from study.design.conditions import BUCKETS
-from study.design.plans import Plan, balanced_plan
+from study.design.hypotheses import planned_columns
+from study.design.presets import load_design, paper, presets
+from study.design.schema import Design
 
 SEED = 1
-STUDIES = 1000
-POPULATION = 100_000
+POPULATION = 1440, 200  # people, and runs of them
+OTHER_EFFECTS = 0.2
 
 
-def studies(effects: Effects, plans: list[Plan], count: int, seed: int) -> Iterator[list[Choice]]:
-    chosen = simulate_choices(kinds_of(plans), effects, count, SEED, seed)
-    trials = [
-        (str(slot), trial, trial.screen_order, trial.aspect_order)
-        for slot, plan in enumerate(plans)
-        for trial in plan
-    ]
-    for run in range(count):
-        buckets = chosen[:, :, run].ravel().tolist()
-        yield [
-            Choice(person, trial.condition, trial.biased_bucket, BUCKETS[bucket], "", *orders)
-            for (person, trial, *orders), bucket in zip(trials, buckets, strict=True)
-        ]
+def studies(assumptions: Assumptions, people: int, count: int, seed: int) -> Iterator[Observations]:
+    """Each has other plans, as real studies have other seeds."""
+    replicates = Replicates(assumptions, first_plans(assumptions.design, "balanced", SEED))
+    for study in range(count):
+        slots = np.arange(study * 144, study * 144 + people) % replicates.people
+        yield replicates.observations(slots, replicates.answers(slots, 1, SEED, seed, study), 0)
 
 
-def model_intervals(model: Model) -> dict[str, Estimate]:
-    terms = {name: model.terms[name] for name in TESTED}
-    sizes = effect_sizes(model)
-    return {name: Estimate(t.estimate, t.lower, t.upper) for name, t in terms.items()} | {
+def terms(study: Observations) -> list[Term]:
+    """By the real analysis. A study without a fit would stop the benchmark."""
+    return [test.terms[name] for test in fit_tests(study) for name in test.columns]
+
+
+def truth(assumptions: Assumptions) -> list[float]:
+    """The population's average effects, which differences between people make smaller."""
+    replicates = Replicates(assumptions, first_plans(assumptions.design, "balanced", SEED))
+    slots, runs = np.arange(POPULATION[0]) % replicates.people, POPULATION[1]
+    found = replicates.statistics(slots, replicates.answers(slots, runs, SEED, 0), [len(slots)])
+    return list(found.estimates[0].mean(axis=0))
+
+
+def calibrate(design: Design, people: int, count: int) -> None:
+    null = Assumptions.of(design, assume=dict.fromkeys(planned_columns(design), 0))
+    usual = Assumptions.of(design).planned
+    real = Assumptions.of(design, assume={k: v or OTHER_EFFECTS for k, v in usual.items()})
+    false = np.mean([[t.p < ALPHA for t in terms(s)] for s in studies(null, people, count, 1)], 0)
+    found = np.array([terms(study) for study in studies(real, people, count, 2)])
+    values, (_, _, lower, upper, p) = np.array(truth(real)), found.transpose(2, 0, 1)
+    covered, power = ((lower <= values) & (values <= upper)).mean(0), (p < ALPHA).mean(0)
+    for row in zip(usual, values, false, covered, power, strict=True):
+        print("  {:<42}{:>+8.3f}{:>17.1%}{:>10.1%}{:>8.1%}".format(*row))
+
+
+def papers_intervals(study: Observations, merged: bool = False) -> dict[str, Estimate]:
+    choices = study.as_choices()
+    sizes = effect_sizes(fit_model(ChoiceArrays.of(choices)))
+    if merged:  # only the shares' values are wanted, and a few busy participants are quick
+        choices = [c._replace(participant=str(at % 19)) for at, c in enumerate(choices)]
+    pooled = pool(choices)
+    return {
         "bias, in probability": sizes["all"].probability,
         "format, in probability": sizes["difference"].probability,
-    }
-
-
-def bootstrap_intervals(pooled: Pooled) -> dict[str, Estimate]:
-    return {
         "positively biased card (bootstrap)": pooled.biased_card["all"]["positive"].estimate,
         "change in A (bootstrap)": pooled.change_in_a("against")[0],
         "A minus C (bootstrap)": pooled.lead("A", "C"),
     }
 
 
-def population(plans: list[Plan]) -> dict[str, float]:
-    """The estimates in one very large study."""
-    count = POPULATION // len(plans)
-    everyone = [
-        choice._replace(participant=f"{run}-{choice.participant}")
-        for run, choices in enumerate(studies(Effects(), plans, count, seed=0))
-        for choice in choices
-    ]
-    model = fit_model(ChoiceArrays.of(everyone))
-    for name in TESTED:
-        term = model.terms[name]
-        print(f"{name} in {count * len(plans):,} people: {term.estimate:.4f} (SE {term.se:.4f})")
-    # Only the shares' values are wanted, and resampling a few busy participants is quick.
-    merged = [c._replace(participant=str(at % 19)) for at, c in enumerate(everyone)]
-    estimates = model_intervals(model) | bootstrap_intervals(pool(merged))
-    return {name: estimate.value for name, estimate in estimates.items()}
-
-
-def separate_cells(trials: ChoiceArrays) -> list[bool]:
+def separate_cells(study: Observations) -> list[bool]:
     """For each column of Table 3: is the biased bucket's interval clear of its baseline's?"""
-    cells = count_frequencies(trials).blocks["all"]
+    cells = count_frequencies(ChoiceArrays.of(study.as_choices())).blocks["all"]
     pairs = [
         (cell.intervals[BUCKETS.index(name[0])], cells[NO_BIAS].intervals[BUCKETS.index(name[0])])
         for name, cell in cells.items()
@@ -86,35 +89,39 @@ def separate_cells(trials: ChoiceArrays) -> list[bool]:
     return [a.lower > b.upper or b.lower > a.upper for a, b in pairs]
 
 
-def main() -> None:
-    plans = [balanced_plan(SEED, slot) for slot in range(published.PARTICIPANTS)]
-    print(f"{STUDIES:,} simulated studies of {len(plans)} participants in each row")
-
-    null = replace(Effects(), dose=0, dose_x_format=0)
-    models = [fit_model(ChoiceArrays.of(each)) for each in studies(null, plans, STUDIES, seed=1)]
-    for name in TESTED:
-        print(f"False positives, {name}: {np.mean([m.terms[name].p < ALPHA for m in models]):.1%}")
-
-    truth = population(plans)
-    covered, found, clear = [], [], []
-    for choices in studies(Effects(), plans, STUDIES, seed=2):
-        trials = ChoiceArrays.of(choices)
-        model = fit_model(trials)
-        intervals = model_intervals(model) | bootstrap_intervals(pool(choices))
+def calibrate_shares(count: int) -> None:
+    """What only the paper's design reports, at the paper's sample size."""
+    assumptions = Assumptions.of(paper())
+    values = papers_intervals(next(studies(assumptions, 100_000, 1, 0)), merged=True)
+    covered, clear = [], []
+    for study in studies(assumptions, published.PARTICIPANTS, count, 2):
+        found = papers_intervals(study)
         covered.append(
-            [each.lower <= truth[name] <= each.upper for name, each in intervals.items()]
+            [found[n].lower <= each.value <= found[n].upper for n, each in values.items()]
         )
-        found.append([model.terms[name].p < ALPHA for name in TESTED])
-        clear.append(separate_cells(trials))
-    for name, share in zip(truth, np.mean(covered, axis=0), strict=True):
+        clear.append(separate_cells(study))
+    for name, share in zip(values, np.mean(covered, axis=0), strict=True):
         print(f"Coverage, {name}: {share:.1%}")
-    for name, share in zip(TESTED, np.mean(found, axis=0), strict=True):
-        print(f"Power, {name}: {share:.1%}")
     cells = np.mean(clear, axis=0)
     print(
         f"Power of reading overlaps in a cell of Table 3: {cells.mean():.1%} "
         f"({cells.min():.1%} to {cells.max():.1%})"
     )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("designs", nargs="*", default=list(presets()), metavar="DESIGN")
+    parser.add_argument("--participants", type=int, default=36)
+    parser.add_argument("--studies", type=int, default=1000)
+    parser.add_argument("--shares", action="store_true", help="the paper's pooled shares instead")
+    options = parser.parse_args()
+    if options.shares:
+        return calibrate_shares(options.studies)
+    print(f"{options.studies:,} studies of {options.participants} people, with effects and without")
+    for name in options.designs:
+        print(f"{name:<44}  Effect  False positives  Coverage   Power")
+        calibrate(load_design(name), options.participants, options.studies)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ Table = Any
 
 # What else may be known of a card, for the checks.
 TRAITS = ("item", "characters", "training_ratings", "seen")
-_ERRA = "erra"
+ERRA = "erra"
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,7 +89,7 @@ class Observations:
     @property
     def _generated(self) -> Mask:
         # A fallback's cards name no explainer, and only ERRA falls back in the paper's design.
-        return (self.layout.explainer[:, 0] == _ERRA) | self.fallback
+        return (self.layout.explainer[:, 0] == ERRA) | self.fallback
 
 
 def observe(design: Design, cards: Table, answers: Table | None = None) -> Observations:
@@ -133,7 +133,7 @@ def of_choices(choices: Iterable[Choice]) -> Observations:
     """Choices in the paper's design, which say nothing of positions or items."""
     rows = [*choices]
     formats = [row.format or CONDITIONS[row.condition].format for row in rows]
-    explainers = np.array([_ERRA if name == GENERATED else name for name in formats], dtype=str)
+    explainers = np.array([ERRA if name == GENERATED else name for name in formats], dtype=str)
     doses = [CONDITIONS[r.condition].dose * (b == r.biased_bucket) for r in rows for b in BUCKETS]
     places = [SCREEN_POSITIONS.get(row.screen_order, (-1, -1, -1)) for row in rows]
     return Observations(

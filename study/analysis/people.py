@@ -68,9 +68,17 @@ class Assumptions:
                 first[column] = second[0].get(column, 0) + value
         return cls(design, effects, coefficients)
 
-    def planted(self, test: PlannedTest, column: str) -> float:
-        first, *second = (self.coefficients[key].get(_in_order(column), 0.0) for key in test.keys)
-        return first - sum(second)
+    @property
+    def planned(self) -> dict[str, float]:
+        """What is assumed of each planned column, by its label."""
+        found = {}
+        for label, (test, column) in planned_columns(self.design).items():
+            first, *second = (self.coefficients[k].get(_in_order(column), 0.0) for k in test.keys)
+            found[label] = first - sum(second)
+        return found
+
+    def mentions(self, test: PlannedTest, column: str) -> bool:
+        return any(_in_order(column) in self.coefficients[key] for key in test.keys)
 
     def means(self, layout: Layout) -> dict[str, Floats]:
         """By outcome, the average person's utility or distance from the middle of the scale."""
