@@ -1,15 +1,31 @@
 """Reading a study's data as of one moment, without blocking its participants."""
 
 from contextlib import AbstractContextManager
+from operator import eq
 from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.db.models.functions import Length
 
 from study.analysis.choices import Choice
-from study.models import Participant, Study, Trial
+from study.analysis.observations import Observations, observe
+from study.materials import materials_for
+from study.models import Card, Participant, Study, TrialAnswer
 
 READER = "reader"
+
+# The analysis's columns, which are named as in an export, and where they are stored.
+_OF_TRIAL = {"participant": "trial__participant__public_id", "position": "trial__position"}
+_CARDS: dict[str, Any] = {
+    **_OF_TRIAL,
+    "arm": "trial__participant__arm",
+    **{name: f"trial__{name}" for name in ("condition", "aspect_order", "fallback")},
+    **{name: name for name in ("bucket", "screen_position", "item", "explainer", "dose")},
+    "chosen": "trial__chosen_bucket",
+    "characters": Length("explanation"),
+}
+_ANSWERS = _OF_TRIAL | {name: name for name in ("item", "question", "answer")}
 
 
 def one_moment() -> AbstractContextManager[Any]:
@@ -21,23 +37,37 @@ def participants_of(study: Study) -> QuerySet[Participant]:
     return Participant.objects.using(READER).filter(study_id=study.pk)
 
 
+def observations_of(study: Study) -> tuple[Observations, Observations]:
+    """Of the included, and of those who completed the study and were then left out."""
+    completed = Participant.Status.COMPLETED
+    return _observed(study, included=True), _observed(study, included=False, status=completed)
+
+
 def included_choices(study: Study) -> list[Choice]:
-    return _choices(study, participant__included=True)
+    """In the paper's design."""
+    return observations_of(study)[0].as_choices()
 
 
 def excluded_choices(study: Study) -> list[Choice]:
-    """Of people who completed the study, and whom a rule or a researcher then left out."""
-    completed = Participant.Status.COMPLETED
-    return _choices(study, participant__included=False, participant__status=completed)
+    """In the paper's design."""
+    return observations_of(study)[1].as_choices()
 
 
 def has_simulated(study: Study) -> bool:
     return participants_of(study).filter(simulated=True).exists()
 
 
-def _choices(study: Study, **filters: Any) -> list[Choice]:
-    trials = Trial.objects.using(READER).filter(participant__study_id=study.pk, **filters)
-    rows = trials.order_by("participant_id", "position").values_list(
-        "participant__public_id", *Choice._fields[1:]
-    )
-    return [Choice(*row) for row in rows]
+def _observed(study: Study, **filters: Any) -> Observations:
+    people = participants_of(study).filter(**filters)
+
+    def table(model: Any, columns: dict[str, Any]) -> dict[str, Any]:
+        rows = model.objects.using(READER).filter(trial__participant__in=people)
+        values = zip(*rows.values_list(*columns.values()), strict=True)
+        return dict.fromkeys(columns, ()) | dict(zip(columns, values, strict=False))
+
+    cards = table(Card, _CARDS)
+    cards["chosen"] = [*map(eq, cards["bucket"], cards["chosen"])]
+    items = materials_for(study).items if study.snapshot_id else {}
+    cards["training_ratings"] = [items[key].ratings for key in cards["item"]]
+    design = materials_for(study).design if study.snapshot_id else study.read_design()
+    return observe(design, cards, table(TrialAnswer, _ANSWERS) if design.questions else None)

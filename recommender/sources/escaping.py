@@ -4,7 +4,8 @@ import re
 
 # Text that only looks guarded is guarded too, so that `unguard` is an exact inverse.
 _FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[=+\-@＝＋－＠])")
-_NUMBER = re.compile(r"[+-](?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?", re.ASCII)
+# Or whole numbers between bars, as a plan's doses are written.
+_NUMBER = re.compile(r"[+-](?:\d++\.?\d*+|\.\d++)(?:[eE][+-]?\d++)?|-\d++(?:\|-?\d++)++", re.ASCII)
 # How a workbook spells control characters, which XML cannot hold: _x000B_.
 _XML_ESCAPE = re.compile(r"_x(00[01][0-9A-Fa-f]|005[Ff]|FFF[EF])_")
 

@@ -1,4 +1,4 @@
-"""Figures of Slant's own: the response to dose, a test's estimates, and power by sample size."""
+"""Figures of Slant's own: the response to dose, and power against sample size."""
 
 from collections.abc import Mapping, Sequence
 from math import ceil
@@ -7,9 +7,7 @@ from typing import TYPE_CHECKING
 from study.analysis.bootstrap import Share
 from study.analysis.drawing import DARK, INK, LIGHT, QUIET, add_legend, new_figure
 from study.analysis.effect_sizes import DOSES, FORMATS
-from study.analysis.planned import FittedTest
 from study.analysis.power import PowerCurve
-from study.design.schema import CHOICE
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -66,23 +64,4 @@ def power_figure(
     axes.set_xticks(ticks, [str(tick) for tick in ticks])
     axes.minorticks_off()
     add_legend(figure, handles, list(curves))
-    return figure
-
-
-def estimates_figure(fitted: FittedTest) -> "Figure":
-    """A test's planned columns with their intervals, and any smallest effect of interest."""
-    terms, unit = fitted.terms, "Log odds" if fitted.outcome == CHOICE else "Points"
-    figure, axes = new_figure(f"{unit}, with 95% intervals", "", width=6)
-    height = 1.0 + 0.5 * len(terms)
-    figure.set_figheight(height)
-    axes.set_position((0.04, 0.55 / height, 0.92, 1 - 0.65 / height))
-    if smallest := fitted.test.smallest:
-        axes.axvspan(-smallest, smallest, color=QUIET, alpha=0.15, linewidth=0)
-    axes.axvline(0, color=INK, linewidth=0.8, linestyle=":")
-    for row, (name, term) in enumerate(terms.items()):
-        axes.plot([term.lower, term.upper], [row, row], color=DARK["color"], marker="|")
-        axes.plot(term.estimate, row, **DARK)
-        # Above its line, where a name of any length has room.
-        axes.text(0, row - 0.2, name, transform=axes.get_yaxis_transform(), color=INK)
-    axes.set(ylim=(len(terms) - 0.5, -0.9), yticks=range(len(terms)), yticklabels=[])
     return figure

@@ -157,7 +157,7 @@ def _array(column: Any, kind: type) -> NDArray[Any]:
     """An empty cell is an empty text, or NaN."""
     if hasattr(column, "isna"):  # pandas, which has several ways to say so
         column = column.astype(object).where(column.notna(), "" if kind is str else None)
-    return np.array(list(column), dtype=kind)
+    return np.array(column, dtype=kind)
 
 
 def _by_trial(

@@ -1,5 +1,5 @@
 from argparse import ArgumentParser
-from dataclasses import astuple, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +7,7 @@ from django.conf import settings
 
 from recommender.management.base import SlantCommand, between
 from recommender.sources.output import write_csv
-from study.design.balance import summarize
+from study.design.balance import balance_of
 from study.design.plans import PlannedTrial
 from study.launch.drafts import find_study
 from study.launch.slots import plans, raise_target
@@ -37,11 +37,11 @@ class Command(SlantCommand):
             write_csv(
                 options["output"],
                 ["slot", *(field.name for field in fields(PlannedTrial))],
-                ((slot, *astuple(trial)) for slot, plan in enumerate(planned) for trial in plan),
+                ((slot, *_cells(trial)) for slot, plan in enumerate(planned) for trial in plan),
             )
         if raise_target(study, count):
             self.note(f"Raised the target of {study.slug} to {count}.")
-        self.stdout.write(summarize(planned).as_text())
+        self.stdout.write(balance_of(study.read_design(), planned).as_text())
         if study.sittings == 2:
             self.note(f"Gave {invite(study)} waiting participants their trials.")
             self.stdout.write("\nInvite back:")
@@ -49,3 +49,8 @@ class Command(SlantCommand):
                 self.stdout.write(
                     person.platform_id or settings.PUBLIC_URL + person.get_absolute_url()
                 )
+
+
+def _cells(trial: PlannedTrial) -> list[Any]:
+    values = vars(trial).values()
+    return ["|".join(map(str, each)) if isinstance(each, tuple) else each for each in values]
