@@ -1,4 +1,7 @@
-"""Static files, served compressed straight from the packages, with no collectstatic step."""
+"""WhiteNoise, serving straight from the packages.
+
+Its own compressed storage would need a collectstatic step after every install and upgrade.
+"""
 
 import hashlib
 from functools import cache

@@ -51,10 +51,10 @@ def test_static_files_are_compressed_and_kept_until_they_change(client, settings
     assert "immutable" not in plain["Cache-Control"]
 
 
-def test_a_participants_page_takes_its_shortcut_with_every_protection(client, study):
+def test_a_participants_page_has_every_protection_and_no_cookie(client, study):
     url = Walker(study).url
     page = client.get(url)
-    assert not hasattr(page.wsgi_request, "session")
+    assert not page.cookies and not page.wsgi_request.session.accessed
     assert int(page["Content-Length"]) == len(page.content)
     assert (page["X-Frame-Options"], page["Referrer-Policy"]) == ("DENY", "same-origin")
     assert "default-src 'self'" in page["Content-Security-Policy"]
