@@ -6,7 +6,10 @@ from recommender.jobs.models import Job as Job
 
 MODEL_WRITTEN = "model-written"
 TMDB = "TMDB"
-TMDB_NOTICE = "This product uses the TMDB API but is not endorsed or certified by TMDB."
+TMDB_NOTICE = (
+    "This website uses TMDB and the TMDB APIs but is not endorsed, certified, or otherwise "
+    "approved by TMDB."
+)
 
 
 class Catalog(models.Model):

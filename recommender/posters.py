@@ -11,6 +11,7 @@ from recommender.errors import SlantError
 
 # Django's storage adds a suffix when two writers race for one name.
 _NAME = re.compile(r"[0-9a-f]{64}(?:_[0-9A-Za-z]{7})?\.jpg")
+TMDB_LOGO = "posters/tmdb-logo.svg"
 _YEAR = 365 * 24 * 3600
 
 
@@ -22,9 +23,16 @@ def store_poster(jpeg: bytes) -> str:
 @cache_control(public=True, max_age=_YEAR, immutable=True)
 def serve_poster(request: HttpRequest, name: str) -> HttpResponse:
     """The only media that is public. Ratings, models and uploads lie in the same storage."""
-    if not _NAME.fullmatch(name):
+    is_logo = f"posters/{name}" == TMDB_LOGO
+    if not (is_logo or _NAME.fullmatch(name)):
         raise Http404
     try:
-        return HttpResponse(storage.load(f"posters/{name}"), content_type="image/jpeg")
+        content = storage.load(f"posters/{name}")
     except SlantError:
         raise Http404 from None
+    if is_logo:  # an SVG can hold scripts, and this one is another's
+        policy = {
+            "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'"
+        }
+        return HttpResponse(content, "image/svg+xml", headers=policy)
+    return HttpResponse(content, content_type="image/jpeg")

@@ -22,5 +22,5 @@ if not os.environ["DATABASE_URL"]:
     # A file, so that threads meet SQLite's real locks.
     DATABASES["default"]["TEST"] = {"NAME": str(DATA_DIR / "test.sqlite3")}
 # No test may reach the real services.
-MOVIELENS_URL = TMDB_URL = "unset"
+MOVIELENS_URL = TMDB_URL = TMDB_LOGO_URL = "unset"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -4,11 +4,13 @@ from collections import Counter
 from pathlib import Path
 
 from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 
 from recommender.errors import SlantError
 from recommender.importing.changes import Changes
 from recommender.models import TMDB, Catalog, Item
-from recommender.posters import store_poster
+from recommender.posters import TMDB_LOGO, store_poster
 from recommender.progress import Progress, silent
 from recommender.sources.ids import KnownIds
 from recommender.sources.movielens.films import read_links
@@ -34,6 +36,8 @@ def import_tmdb(
                 f"No item of {catalog.name} has a TMDB id. Give MovieLens' links.csv, or a table "
                 "of item and tmdbId (--links)."
             )
+        if not default_storage.exists(TMDB_LOGO) and (logo := tmdb.logo(settings.TMDB_LOGO_URL)):
+            default_storage.save(TMDB_LOGO, ContentFile(logo))
         due = [(item, wanted) for item in linked if (wanted := _wanted(item, replace))]
         for done, (item, wanted) in enumerate(due):
             progress("Fetching from TMDB", done, len(due))
@@ -51,6 +55,11 @@ def import_tmdb(
         progress("Fetching from TMDB", len(due), len(due))
 
     notes = [f"Fetched {tally['synopsis']:,} synopses and {tally['poster']:,} posters from TMDB."]
+    if not default_storage.exists(TMDB_LOGO):
+        notes.append(
+            "TMDB's logo, which its terms ask for, could not be fetched. Set SLANT_TMDB_LOGO_URL "
+            "to an SVG from https://www.themoviedb.org/about/logos-attribution, and run this again."
+        )
     if tally["lacking"]:
         notes.append(f"TMDB lacks a synopsis or a poster for {tally['lacking']:,} films.")
     if len(linked) < len(items):

@@ -47,6 +47,15 @@ class Tmdb:
         except SlantError:
             return None
 
+    def logo(self, url: str) -> bytes | None:
+        """None if it cannot be had now, which should not stop the films."""
+        try:
+            response = self._http.get(url, follow_redirects=True)
+        except (httpx.HTTPError, httpx.InvalidURL):
+            return None
+        is_svg = response.headers.get("Content-Type", "").startswith("image/svg+xml")
+        return response.content if response.is_success and is_svg else None
+
     def _find_posters(self) -> str:
         images = (self._api("configuration") or {}).get("images", {})
         if "secure_base_url" not in images:

@@ -9,6 +9,7 @@ from django.conf import settings
 from django.utils.translation import check_for_language
 
 from recommender.catalogs import load_ratings
+from recommender.sources.item_table import namesakes_note
 from study.design.assignment import block_length
 from study.materials import Materials
 from study.models import Study
@@ -70,6 +71,9 @@ def _about_materials(materials: Materials) -> Iterator[str]:
                 f"recommended in no condition. {len(offered)} remain."
             )
         yield from explainer.warnings(offered, materials.stock(name))
+    asked = (materials.items[key] for key in materials.asked)
+    if namesakes := namesakes_note((item.key, item.title, item.year) for item in asked):
+        yield namesakes
     if materials.model_written:
         yield "Aspects are model-written. The debrief and the report will say so."
     if missing := sum(not item.poster for item in offered):

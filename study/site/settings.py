@@ -147,6 +147,10 @@ MOVIELENS_URL = (
     env.str("SLANT_MOVIELENS_URL", "") or "https://files.grouplens.org/datasets/movielens"
 )
 TMDB_URL = env.str("SLANT_TMDB_BASE_URL", "") or "https://api.themoviedb.org/3"
+TMDB_LOGO_URL = env.str("SLANT_TMDB_LOGO_URL", "") or (
+    "https://www.themoviedb.org/assets/2/v4/logos/v2/"
+    "blue_short-8e7b30f73a4020692ccca9c88bafe5dcb6f8a62a4c6bc55cd9ba82bb2cd95f6c.svg"
+)
 TMDB_API_KEY = env.str("TMDB_API_KEY", "").strip()
 
 REST_FRAMEWORK = {

@@ -11,6 +11,7 @@ CHANGES_SHOWN = 40
 
 class Command(SlantCommand):
     help = "Add and update a catalog's aspects from a table or a filled task sheet."
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="the catalog")

@@ -17,6 +17,7 @@ Choices = TypeVar("Choices", Preparation, Settings)
 class Command(SlantCommand):
     help = "Train ERRA on a file of reviews. The same command resumes a run that was interrupted."
     uses_database = False
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add = parser.add_argument

@@ -16,6 +16,7 @@ from study.reporting.text import as_text
 class Command(SlantCommand):
     help = "Analyse a study, or a table of trials."
     uses_database = False
+    reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         source = parser.add_mutually_exclusive_group(required=True)

@@ -9,6 +9,8 @@ from recommender.catalogs import load_ratings
 from recommender.models import Catalog, Item
 from recommender.sources.ids import KnownIds
 from recommender.sources.markup import listed_texts, without_markup
+from study.launch.checklist import warnings
+from study.materials import materials_for
 
 CASES = Path(__file__).with_name("cases")
 
@@ -158,3 +160,9 @@ def test_a_kept_zip_serves_while_grouplens_is_down(notes, refusal, grouplens):
     grouplens.clear()
     assert "Stored 8" in notes("import_movielens", "ml-1m", "--catalog", "next", "--pool-size", 8)
     assert "status 404" in refusal("import_movielens", "ml-10m", "--catalog", "other")
+
+
+def test_the_checklist_names_namesakes(catalog, make_study):
+    catalog.items.filter(key__in=["1", "2"]).update(title="Copper Sky", year=2004)
+    study = make_study("twice")
+    assert "'Copper Sky' (2004) is " in " ".join(warnings(study, materials_for(study)))

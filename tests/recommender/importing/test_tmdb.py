@@ -25,6 +25,8 @@ def tmdb(serve, settings, catalog, monkeypatch, write):
         state.asked.append(path)
         if state.trouble.get(path):
             return *state.trouble[path].pop(), b"{}"
+        if path == "/logo.svg":
+            return 200, {"Content-Type": "image/svg+xml"}, b"<svg/>"
         if path.startswith("/t/p/w500/"):
             return (
                 (400, {}, b"") if key or request.headers["Authorization"] else (200, {}, picture())
@@ -43,6 +45,7 @@ def tmdb(serve, settings, catalog, monkeypatch, write):
 
     url = serve(answer)
     settings.TMDB_URL, settings.TMDB_API_KEY = f"{url}/3", KEY
+    settings.TMDB_LOGO_URL = f"{url}/logo.svg"
     monkeypatch.setattr(client_module, "time", SimpleNamespace(sleep=state.waits.append))
     links = write("links.csv", "item,imdbId,tmdbId\n1,,101\n2,,102\n3,,103\n4,,104\n5,,\n999,,1\n")
     state.command = "import_tmdb", "small", "--links", links
@@ -104,3 +107,14 @@ def test_participants_see_the_notice_only_with_tmdbs_material(
     assert "Synopses by &lt;us&gt;." in pages["before"]
     assert TMDB_NOTICE not in pages["before"]
     assert TMDB_NOTICE in pages["after"]
+    assert "tmdb-logo" not in pages["before"]
+    assert 'src="/media/posters/tmdb-logo.svg"' in pages["after"]
+    logo = client.get("/media/posters/tmdb-logo.svg")
+    assert logo.content == b"<svg/>" and "sandbox" in logo["Content-Security-Policy"]
+
+
+def test_a_missing_logo_is_reported_and_fetched_by_the_next_run(notes, tmdb, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "media"
+    tmdb.trouble["/logo.svg"] = [(404, {})]
+    assert "SLANT_TMDB_LOGO_URL" in notes(*tmdb.command)
+    assert "logo" not in notes(*tmdb.command)

@@ -1,0 +1,50 @@
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from recommender.jobs.running import run
+from recommender.models import Catalog, Item, Job
+
+CASES = Path(__file__).parents[1] / "recommender/importing/cases"
+
+
+def test_an_import_is_previewed_corrected_and_stored(live_server, admin_client, chromium):
+    context = chromium.new_context(base_url=live_server.url)
+    session = admin_client.cookies["sessionid"].value
+    context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+    page = context.new_page()
+
+    def press(button):
+        with page.expect_navigation():
+            page.get_by_role("button", name=button, exact=True).first.click()
+        run(Job.objects.latest("pk").pk)
+        page.reload()
+
+    page.goto("/admin/recommender/catalog/add/")
+    page.fill("[name=name]", "books")
+    page.set_input_files("[name=items]", CASES / "twoids.items.csv")
+    page.set_input_files("[name=ratings]", CASES / "twoids.ratings.csv")
+    press("Preview")
+    expect(page.get_by_role("alert")).to_contain_text("two columns of ids")
+    page.select_option("[name=items-item]", "id")
+    press("Preview")
+    expect(page.locator(".slant-summary")).to_contain_text("7 ratings of twoids.ratings.csv match")
+    expect(page.locator(".slant-glance tbody tr").first).to_have_text("1The Glass Orchard")
+
+    # What was not previewed is not stored.
+    page.check("[name=implicit]")
+    press("Import")
+    expect(page.locator(".slant-summary")).to_contain_text("7 of them are likes")
+    assert not Catalog.objects.exists()
+
+    # Another researcher takes the name while the import waits.
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import", exact=True).last.click()
+    Catalog.objects.create(name="books")
+    run(Job.objects.latest("pk").pk)
+    page.reload()
+    page.get_by_role("link", name="Back to the form").click()
+    page.fill("[name=name]", "novels")
+    press("Preview")
+    press("Import")
+    assert Item.objects.get(catalog__name="novels", key="1").title == "The Glass Orchard"
