@@ -15,6 +15,7 @@ from recommender.progress import Progress
 from recommender.sources.rating_rows import RatingRows
 from recommender.sources.rating_table import id_order, read_rating_table
 from recommender.sources.scales import Scale, evident_scale, parse_scale
+from recommender.sources.tables.records import excerpt
 
 IMPLICIT = (0.0, 1.0)
 _FEW_LIKES = 0.1
@@ -62,6 +63,9 @@ def read_ratings(
         "more is a like."
     )
     changes.notes.append(_likes(ratings, rows.name))
+    if table.lookalikes:
+        first, second = map(excerpt, table.lookalikes)
+        changes.notes.append(f"{first} and {second} count as two users. Check such spellings.")
     for count, what in (
         (table.outside, "about items outside the catalog"),
         (table.blank, "without a rating"),

@@ -1,7 +1,8 @@
 """A researcher's table of ratings."""
 
+import unicodedata
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,8 @@ class RatingTable:
     """Items are numbered by their place among the keys."""
     outside: int
     blank: int
+    lookalikes: tuple[str, str] | None = None
+    """Two users whose ids differ only in case, marks or spelling of accents, if there are any."""
 
 
 def rating_columns(implicit: bool = False, chosen: Mapping[str, str] | None = None) -> Wanted:
@@ -92,7 +95,16 @@ def read_rating_table(
     by_id = [arrival[name] for name in sorted(arrival, key=id_order)]
     users = np.argsort(by_id).astype(np.int32)[np.asarray(user)]
     rows = RatingRows(table.name, users, *map(np.asarray, (item, value, numbers)))
-    return RatingTable(rows, outside, blank)
+    return RatingTable(rows, outside, blank, _lookalikes(arrival))
+
+
+def _lookalikes(users: Iterable[str]) -> tuple[str, str] | None:
+    by_form: dict[str, str] = {}
+    for user in users:
+        form = unicodedata.normalize("NFKC", user).casefold().strip(".,;")
+        if not user.isdecimal() and by_form.setdefault(form, user) != user:
+            return by_form[form], user
+    return None
 
 
 def id_order(key: str) -> tuple[int, str]:

@@ -150,7 +150,7 @@ FAULTY = {
     "row 20003: .*mix encodings": ("item,title\n1,é\n" + "1,Up\n" * 20_000).encode() + b"2,\xe9\n",
     "old .xls": b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(100),
     "binary": b"\x89PNG\r\n\x1a\n" + bytes(range(256)),
-    "films is binary": bytes(100),
+    "row 1: .*binary": bytes(100),
     "row 2: .*5,000,000 characters": "item,title\n1," + "x" * limits.ROW_CHARACTERS,
     "16,384 columns": "item,title" + ",x" * limits.COLUMNS + "\n",
 }

@@ -211,7 +211,7 @@ class DelimitedFile:
             except UnicodeError:
                 raise _Unreadable(
                     f"the text is not {self.encoding}. State its encoding (--encoding), or save "
-                    'it again as "CSV UTF-8". It may also be cut short, or mix encodings.'
+                    'it again as "CSV UTF-8". It may also be binary, cut short, or mix encodings.'
                 ) from None
         if source.damaged:
             raise _Unreadable("the gzip file is cut short or damaged. Copy or download it again.")

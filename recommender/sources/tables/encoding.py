@@ -67,6 +67,4 @@ def _detected(path: Path, name: str, among: Sequence[str]) -> str:
             include_encodings=among,
             compat_names=False,
         )
-    if not found["encoding"]:
-        raise SlantError(f'{name} is binary, not text. Save it as "CSV UTF-8" or as .xlsx.')
-    return found["encoding"]
+    return found["encoding"] or UTF_8  # the readers name the row where it is not

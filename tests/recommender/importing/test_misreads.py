@@ -139,6 +139,11 @@ def test_zeros_are_refused_with_the_way_out(refusal):
     assert "--skip-unrated" in refusal(*case("small.items.csv", "zeros.csv", "--scale", "1-10"))
 
 
+def test_users_who_look_alike_are_named(notes, write):
+    rated = write("r.csv", "user,item,rating\nann,1,5\nAnn.,2,1\n")
+    assert "'ann' and 'Ann.' count as two" in notes(*case("small.items.csv", rated, "--preview"))
+
+
 def test_only_ids_in_mixed_case_must_match_exactly():
     known = KnownIds(["000000006X", "dQw4w9", "ab", "AB"])
     assert known.find("0-00-000006-x") == "000000006X"
