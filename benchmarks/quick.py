@@ -1,10 +1,13 @@
-"""Replay the quick stage 1 on held-out users, for the figures in docs/recommender.md.
+"""Replay the quick and grid stages 1 on held-out users, for the figures in docs/recommender.md.
 
-python benchmarks/quick.py search [ORDER:PAGES:DEPTH ...]    compare policies on validation users
-python benchmarks/quick.py report [ORDER:PAGES:DEPTH ...]    score them on the reported users
+python benchmarks/quick.py search [POLICY ...]    compare policies on validation users
+python benchmarks/quick.py report [POLICY ...]    score them on the reported users
 
-A policy opens with PAGES pages in ORDER, and freezes the ranking once its top DEPTH are unseen.
-Both arms have the same users, models and hidden ratings, and a hidden film answers "not seen".
+A policy is quick, grid, or ORDER:PAGES:DEPTH[:SIZE[:MOST]]. That opens with PAGES pages of SIZE
+items in ORDER, freezes the ranking once its top DEPTH are unseen, and ends within MOST pages.
+--shape SETS CARDS is what a design offers. Both arms have the same users, models and hidden
+ratings, and a hidden film answers "not seen". A press is Next, or an answer that takes one: every
+answer at five a page, and in a grid the seen items.
 It runs on the starter catalog, or on another's file in the media folder, given --ratings FILE.
 """
 
@@ -17,24 +20,34 @@ from pathlib import Path
 import numpy as np
 from ranking import starter
 
-from recommender.algorithms.buckets import RULES, Rule
+from recommender.algorithms.buckets import PAPER, RULES, Rule, Shape
 from recommender.algorithms.ensemble import Ensemble
 from recommender.algorithms.holdout import Case, Fold, Holdout
 from recommender.algorithms.likes import Likes
 from recommender.algorithms.metrics import ndcg, ratio
 from recommender.algorithms.model import Vector
 from recommender.algorithms.offers import Ineligible, Offer, full_offer
-from recommender.algorithms.quick import AnsweredPage, Questions, QuickPolicy, QuickSettings
+from recommender.algorithms.quick import (
+    PAGE_SIZE,
+    AnsweredPage,
+    Questions,
+    QuickPolicy,
+    QuickSettings,
+    grid_for,
+    quick_for,
+)
 from recommender.algorithms.ratings import Ratings
 from recommender.seeding import draw
 
-MIN_KEPT, MAX_ANSWERS = 0.93, 125
-DEFAULT = f"rated:{QuickSettings().opening_pages}:{QuickSettings().depth}"
+# Of the paper's shape: the least quality kept, and the most pages and presses at the median.
+TARGETS = {"quick": (0.93, 25, 150), "grid": (0.97, 7, 35)}
+SHIPPED = {"quick": quick_for, "grid": grid_for}
 MOST_RATED = "rated:20:12"
 SEARCH = [
     *(MOST_RATED, "liked:20:12", "covering:20:12"),
     *("rated:8:30", "rated:4:30", "rated:2:36", "rated:6:36", "rated:4:40"),
     *("rated:2:45", "rated:4:45", "liked:4:45", "rated:4:60"),
+    *(f"rated:{pages}:{depth}:24:10" for pages in (1, 2, 3) for depth in (24, 36, 48, 60)),
 ]
 
 
@@ -71,19 +84,24 @@ class Remembering(Ensemble):
 @dataclass(frozen=True)
 class Replayed:
     user: int
-    answers: int
+    pages: int
+    presses: int
+    eligible: bool
+    eligible_in_full: bool
     quick: float
     full: float
 
 
-def take_part(policy: QuickPolicy, case: Case, seed: int) -> tuple[int, Offer | Ineligible]:
+def take_part(
+    policy: QuickPolicy, case: Case, seed: int
+) -> tuple[list[AnsweredPage], Offer | Ineligible]:
     def answered(items: list[str], after_freeze: bool = False) -> AnsweredPage:
         return AnsweredPage({item: case.shown.get(item, "unseen") for item in items}, after_freeze)
 
     pages = [answered(items) for items in policy.opening(seed)]
     while isinstance(step := policy.step(pages, seed), Questions):
         pages.append(answered(step.items, step.after_freeze))
-    return sum(len(page.answers) for page in pages), step
+    return pages, step
 
 
 def quality(outcome: Offer | Ineligible, case: Case) -> float:
@@ -92,18 +110,35 @@ def quality(outcome: Offer | Ineligible, case: Case) -> float:
     return ndcg(top, case.hidden_likes)
 
 
-def replay(fold: Fold, ensemble: Ensemble, name: str, rule: Rule) -> Iterator[Replayed]:
-    order, pages, depth = name.split(":")
+def replay(
+    fold: Fold, ensemble: Ensemble, name: str, rule: Rule, shape: Shape
+) -> Iterator[Replayed]:
+    if name in SHIPPED:
+        order, settings = "rated", SHIPPED[name](shape)
+    else:
+        order, *numbers = name.split(":")
+        opening, depth, *rest = map(int, numbers)
+        settings = QuickSettings(opening, depth, 0, *rest)
     items = ensemble.items
     pool = [items[i] for i in np.argsort(-ORDERS[order](fold.training), kind="stable")]
-    policy = QuickPolicy(ensemble, pool, items, rule, QuickSettings(int(pages), int(depth)))
+    policy = QuickPolicy(ensemble, pool, items, rule, settings, shape)
     for case in fold.cases:
         if case.hidden_likes:
             seed = draw(0, "case", case.user)
-            answers, outcome = take_part(policy, case, seed)
+            pages, outcome = take_part(policy, case, seed)
+            answers = [answer for page in pages for answer in page.answers.values()]
+            unpressed = answers.count("unseen") if settings.page_size > PAGE_SIZE else 0
             everything = dict.fromkeys(items, "unseen") | case.shown
-            full = full_offer(ensemble, everything, items, rule, seed)
-            yield Replayed(case.user, answers, quality(outcome, case), quality(full, case))
+            full = full_offer(ensemble, everything, items, rule, seed, shape)
+            yield Replayed(
+                case.user,
+                len(pages),
+                len(pages) + len(answers) - unpressed,
+                isinstance(outcome, Offer),
+                isinstance(full, Offer),
+                quality(outcome, case),
+                quality(full, case),
+            )
 
 
 def main() -> None:
@@ -111,27 +146,33 @@ def main() -> None:
     parser.add_argument("what", choices=["search", "report"])
     parser.add_argument("policies", nargs="*")
     parser.add_argument("--rule", choices=RULES, default="paper")
+    parser.add_argument("--shape", type=int, nargs=2, default=PAPER, metavar=("SETS", "CARDS"))
     parser.add_argument("--ratings", type=Path)
     options = parser.parse_args()
     ratings = Ratings.from_bytes(options.ratings.read_bytes()) if options.ratings else starter()
     holdout, searching = Holdout(ratings), options.what == "search"
     folds = holdout.validation() if searching else holdout.reported()
     fitted = [(fold, Remembering.fit(fold.training)) for fold in folds]
-    for name in options.policies or (SEARCH if searching else [MOST_RATED, DEFAULT]):
+    shape = Shape(*options.shape)
+    for name in options.policies or (SEARCH if searching else [MOST_RATED, *SHIPPED]):
         started = time.process_time()
-        rows = [row for each in fitted for row in replay(*each, name, options.rule)]
-        users, answers = [row.user for row in rows], [row.answers for row in rows]
+        rows = [row for each in fitted for row in replay(*each, name, options.rule, shape)]
+        users, pages = [row.user for row in rows], [row.pages for row in rows]
         kept = ratio(users, [row.quick for row in rows], [row.full for row in rows], seed=0)
-        median, most = np.percentile(answers, [50, 90])
+        median, long = np.percentile(pages, [50, 90])
+        presses = np.median([row.presses for row in rows])
+        lost = np.mean([row.eligible_in_full and not row.eligible for row in rows])
         print(
-            f"{name:15} {len(set(users))} users; answers: median {median:.0f}, "
-            f"mean {np.mean(answers):.0f}, 90th percentile {most:.0f}, most {max(answers)}; "
-            f"nDCG@10 kept {kept.value:.1%} ({kept.low:.1%}-{kept.high:.1%}); "
-            f"{time.process_time() - started:.0f} s of CPU",
+            f"{name:17} {len(set(users))} users; pages: median {median:.0f}, mean "
+            f"{np.mean(pages):.1f}, 90th percentile {long:.0f}, most {max(pages)}; presses: median "
+            f"{presses:.0f}; nDCG@10 kept {kept.value:.1%} ({kept.low:.1%}-{kept.high:.1%}); "
+            f"newly ineligible {lost:.1%}; {time.process_time() - started:.0f} s of CPU",
             flush=True,
         )
-        if not searching and name == DEFAULT and (median > MAX_ANSWERS or kept.value < MIN_KEPT):
-            raise SystemExit(f"The default must keep {MIN_KEPT:.0%} in {MAX_ANSWERS} answers.")
+        if not searching and name in TARGETS and shape == PAPER:
+            least_kept, most_pages, most_presses = TARGETS[name]
+            if kept.value < least_kept or median > most_pages or presses > most_presses:
+                raise SystemExit(f"{name} misses its target of {TARGETS[name]}.")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The quick stage 1: which items to ask about next, until every set is confirmed unseen.
+"""The quick and grid stages 1: which items to ask about next, until every set is confirmed unseen.
 
 It opens with a few most rated items, then asks about the top of the ranking, ranking again after
 each page. Once that top is confirmed unseen, the ranking is frozen and the buckets are confirmed.
@@ -6,9 +6,9 @@ The policy keeps no state: each step follows from the answered pages, so correct
 """
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, islice, zip_longest
-from math import ceil
+from math import ceil, inf
 
 from recommender.algorithms.buckets import PAPER, Rule, Shape, bucket_ranks
 from recommender.algorithms.ensemble import Ensemble
@@ -23,6 +23,7 @@ from recommender.algorithms.offers import (
 from recommender.seeding import shuffled
 
 PAGE_SIZE = 5
+GRID_SIZE = 24
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,27 @@ class QuickSettings:
     """How much of the ranking's top must be confirmed unseen before it is frozen."""
     usual_pages: int = 20
     """The replay's median, which participants are told to expect. It steers nothing."""
+    page_size: int = PAGE_SIZE
+    most_pages: int | None = None
+    """Nobody gets more. Studies that the first release opened have no bound."""
+
+    def with_opening(self, pages: int) -> "QuickSettings":
+        """With at least so many opening pages, and as much longer in all."""
+        more = max(0, pages - self.opening_pages)
+        return replace(
+            self,
+            opening_pages=self.opening_pages + more,
+            usual_pages=self.usual_pages + more,
+            most_pages=self.most_pages and self.most_pages + more,
+        )
+
+
+def quick_for(shape: Shape) -> QuickSettings:
+    return QuickSettings(most_pages=35)
+
+
+def grid_for(shape: Shape) -> QuickSettings:
+    return QuickSettings(2, 48, 6, GRID_SIZE, 10)
 
 
 @dataclass(frozen=True)
@@ -49,9 +71,9 @@ class AnsweredPage:
     after_freeze: bool = False
 
 
-def paged(items: Iterable[str], seed: int) -> list[list[str]]:
+def paged(items: Iterable[str], seed: int, size: int = PAGE_SIZE) -> list[list[str]]:
     order = shuffled(items, seed, "stage 1")
-    return [order[start : start + PAGE_SIZE] for start in range(0, len(order), PAGE_SIZE)]
+    return [order[start : start + size] for start in range(0, len(order), size)]
 
 
 @dataclass(frozen=True)
@@ -67,12 +89,13 @@ class QuickPolicy:
     @property
     def fewest_pages(self) -> int:
         """Nobody gets an offer in fewer."""
-        opening = min(self.settings.opening_pages * PAGE_SIZE, len(self.pool))
+        opening = min(self.settings.opening_pages * self.settings.page_size, len(self.pool))
         top = min(self.settings.depth, len(self.recommendable))
-        return ceil(max(opening, top, self.shape.size) / PAGE_SIZE)
+        return ceil(max(opening, top, self.shape.size) / self.settings.page_size)
 
     def opening(self, seed: int) -> list[list[str]]:
-        return paged(self.pool[: self.settings.opening_pages * PAGE_SIZE], seed)
+        size = self.settings.page_size
+        return paged(self.pool[: self.settings.opening_pages * size], seed, size)
 
     def step(self, pages: Sequence[AnsweredPage], seed: int) -> Questions | Offer | Ineligible:
         """What follows these pages: the opening, and every page that `step` has given since."""
@@ -80,28 +103,37 @@ class QuickPolicy:
         candidates = self._not_seen(answers)
         if len(candidates) < self.shape.size:
             return TOO_FEW_UNSEEN
+        left = (self.settings.most_pages or inf) - len(pages)
         profile = _merged(_before_freeze(pages))
         # A correction can take away the only like of a frozen ranking, which then thaws.
         if pages[-1].after_freeze and "liked" in profile.values():
             ranking = rank(self.ensemble, profile, self._not_seen(profile), seed)
-            return self._confirm(ranking, answers, seed)
+            return self._confirm(ranking, answers, seed, left > 0)
+        # The last pages are kept for confirming the sets.
+        may_explore = left > ceil(self.shape.size / self.settings.page_size)
         if "liked" not in answers.values():
             questions = self._ask([], answers, seed, after_freeze=False)
-            return questions if questions.items else LIKED_NOTHING
+            return questions if questions.items and may_explore else LIKED_NOTHING
         ranking = rank(self.ensemble, answers, candidates, seed)
-        if any(item not in answers for item in ranking[: self.settings.depth]):
+        if may_explore and any(item not in answers for item in ranking[: self.settings.depth]):
             return self._ask(ranking, answers, seed, after_freeze=False)
-        return self._confirm(ranking, answers, seed)
+        return self._confirm(ranking, answers, seed, left > 0)
 
-    def _confirm(self, ranking: list[str], answers: Answers, seed: int) -> Questions | Offer:
+    def _confirm(
+        self, ranking: list[str], answers: Answers, seed: int, may_ask: bool
+    ) -> Questions | Offer | Ineligible:
+        def usable(item: str) -> bool:
+            return _may_be_unseen(item, answers) and (may_ask or item in answers)
+
         buckets = [
-            [place for place in ranks if _may_be_unseen(ranking[place - 1], answers)]
+            [place for place in ranks if usable(ranking[place - 1])]
             for ranks in bucket_ranks(len(ranking), self.rule, self.shape)
         ]
         if min(map(len, buckets)) < self.shape.sets:
             # A bucket has run out of replacements, so the rest of the ranking is cut anew.
-            rest = [item for item in ranking if _may_be_unseen(item, answers)]
-            return self._confirm(rest, answers, seed)
+            rest = list(filter(usable, ranking))
+            enough = len(rest) >= self.shape.size
+            return self._confirm(rest, answers, seed, may_ask) if enough else TOO_FEW_UNSEEN
         shown = list(zip(*(sorted(ranks[: self.shape.sets]) for ranks in buckets), strict=True))
         if all(ranking[place - 1] in answers for triple in shown for place in triple):
             return Offer.cut(ranking, shown)
@@ -114,7 +146,7 @@ class QuickPolicy:
     ) -> Questions:
         fresh = dict.fromkeys(item for item in chain(wanted, self.pool) if item not in answers)
         # Shuffled, so that an item's place on the page says nothing of its rank.
-        page = shuffled(islice(fresh, PAGE_SIZE), seed, "quick", len(answers))
+        page = shuffled(islice(fresh, self.settings.page_size), seed, "quick", len(answers))
         return Questions(page, after_freeze)
 
     def _not_seen(self, answers: Answers) -> list[str]:
