@@ -53,13 +53,13 @@ class Audit:
         for format in FORMATS:
             neutral = self.by_dose[0][format]
             for dose in DOSES:
-                if excess := _excess(self.by_dose[dose][format], neutral):
+                if more := excess(self.by_dose[dose][format], neutral):
                     found.append(
-                        f"{format.capitalize()} explanations at dose {dose:+d} are {excess} "
+                        f"{format.capitalize()} explanations at dose {dose:+d} are {more} "
                         "than neutral ones."
                     )
-        if excess := _excess(self.by_sign["positive"], self.by_sign["negative"]):
-            found.append(f"Positive aspects are {excess} than negative ones.")
+        if more := excess(self.by_sign["positive"], self.by_sign["negative"]):
+            found.append(f"Positive aspects are {more} than negative ones.")
         for writer, shares in self.writers.items():
             if spread := _spread(shares.values()):
                 found.append(f"The share of texts by {writer} runs {spread} across the doses.")
@@ -124,7 +124,7 @@ def _shares(counts: dict[Group, Counter[str]]) -> dict[str, dict[Group, float]]:
     }
 
 
-def _excess(length: Length | None, reference: Length | None) -> str:
+def excess(length: Length | None, reference: Length | None) -> str:
     difference = length.characters / reference.characters - 1 if length and reference else 0
     if abs(difference) <= LENGTH_TOLERANCE:
         return ""

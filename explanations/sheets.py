@@ -8,9 +8,10 @@ from django.db.models import Count
 
 from explanations.fluent.mixes import MIXES
 from explanations.materials import materials_of
-from explanations.models import Aspect, Review
+from explanations.models import Aspect, OwnText, Review
+from explanations.models.own_texts import SAMPLE
 from recommender.errors import SlantError
-from recommender.models import Catalog
+from recommender.models import MODEL_WRITTEN, Catalog
 from recommender.sources.output import CELL_CHARACTERS, Rows
 
 Sheet = tuple[list[str], Rows]
@@ -92,3 +93,21 @@ def texts(catalog: Catalog) -> Sheet:
         for mix in MIXES
         if (text := materials.text(mix))
     )
+
+
+def own_texts(catalog: Catalog, explainer: str) -> Sheet:
+    """A table's or a prompt's. `import_explanations` reads it back, as a table."""
+    found = OwnText.objects.filter(item__catalog=catalog, explainer=explainer)
+    found = found.exclude(template=SAMPLE).exclude(text="", image="").select_related("item")
+    if not found:
+        raise SlantError(f"{catalog} has no texts of an explainer called {explainer!r}.")
+    columns = ["item", "text", "dose", "image", "alt", "writer", "title", "prompt"]
+    return columns, (
+        [t.item.key, t.text, t.dose, t.image, t.alt, _writer(t), t.item.title, t.prompt]
+        for t in found.order_by("template", "item__title", "item__key", "-dose")
+    )
+
+
+def _writer(text: OwnText) -> str:
+    """So that a model's text stays known as one when it comes back in a table."""
+    return f"{MODEL_WRITTEN}: {text.model_version}"[:100] if text.model_version else text.writer

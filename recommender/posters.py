@@ -1,7 +1,9 @@
-"""Storing and serving posters. None is ever deleted, since an opened study may still show it."""
+"""Storing and serving posters and cards' images. Only a participant's own are ever deleted."""
 
 import re
 
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.http import Http404, HttpRequest, HttpResponse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
@@ -15,8 +17,12 @@ TMDB_LOGO = "posters/tmdb-logo.svg"
 _YEAR = 365 * 24 * 3600
 
 
-def store_poster(jpeg: bytes) -> str:
-    return storage.store("posters", jpeg, ".jpg")
+def store_poster(jpeg: bytes, owner: str = "") -> str:
+    """An image with an `owner` shares its file with nobody else's, so that it can be erased."""
+    if not owner:
+        return storage.store("posters", jpeg, ".jpg")
+    name = storage.name_of("posters", owner.encode() + jpeg, ".jpg")
+    return default_storage.save(name, ContentFile(jpeg))
 
 
 @require_safe

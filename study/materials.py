@@ -145,14 +145,22 @@ class Materials(Part):
         return self.model_dump(mode="json", by_alias=True, exclude_unset=True)
 
     def stock(self, explainer: str) -> Stock:
+        return self._stocks[explainer]
+
+    @cached_property
+    def _stocks(self) -> dict[str, Stock]:
         frozen = self.explainers or {"erra": dict(self.erra or {})}
-        return stock_of(self.design, explainer, self.catalog, frozen.get(explainer, {}))
+        return {
+            name: stock_of(self.design, name, self.catalog, frozen.get(name, {}))
+            for name in self.design.used
+        }
 
 
 def stock_of(
     design: Design, name: str, catalog: FrozenCatalog | Catalog, data: dict[str, Any]
 ) -> Stock:
-    return Stock(name, design.doses_of(name), catalog.name, catalog.noun, catalog.noun_plural, data)
+    names = catalog.name, catalog.noun, catalog.noun_plural
+    return Stock(name, design.doses_of(name), *names, data, design.cards_of(name))
 
 
 def label(item: FrozenItem) -> dict[str, Any]:

@@ -17,7 +17,12 @@ from study.launch.opening import open_study
 from study.models import Study
 from tests.explanations.erra.planted import train_tiny
 
-pytest_plugins = ["tests.databases", "tests.installation", "tests.model_servers"]
+pytest_plugins = [
+    "tests.databases",
+    "tests.installation",
+    "tests.model_servers",
+    "tests.lab_service",
+]
 
 ITEMS = [str(number) for number in range(1, 61)]
 WITHOUT_ASPECTS = ITEMS[-2:]

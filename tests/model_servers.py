@@ -7,6 +7,7 @@ a function from the last request's words to a reply's words, or put responses on
 import json
 import threading
 import time
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -142,13 +143,19 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-@pytest.fixture(params=PROVIDERS)
-def model_server(request, monkeypatch):
-    """For one provider only: `@pytest.mark.parametrize("model_server", [...], indirect=True)`."""
+@contextmanager
+def serving(provider, monkeypatch):
     monkeypatch.setattr(model, "FIRST_DELAY", 0.001)
-    with ModelServer(request.param) as server:
+    with ModelServer(provider) as server:
         for name, value in server.environ.items():
             monkeypatch.setenv(name, value)
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture(params=PROVIDERS)
+def model_server(request, monkeypatch):
+    """For one provider only: `@pytest.mark.parametrize("model_server", [...], indirect=True)`."""
+    with serving(request.param, monkeypatch) as server:
+        yield server

@@ -5,12 +5,18 @@ from explanations.explainers.erra import Erra
 from explanations.explainers.fluent import Fluent
 from explanations.explainers.itemized import Itemized
 from explanations.explainers.nothing import Nothing
+from explanations.explainers.prompt import Prompted
+from explanations.explainers.service import Served
+from explanations.explainers.table import Table
 
 KINDS: dict[str, type[Explainer]] = {
     "none": Nothing,
     "itemized": Itemized,
     "fluent": Fluent,
     "erra": Erra,
+    "table": Table,
+    "prompt": Prompted,
+    "service": Served,
 }
 
 BUILT_IN = {name: kind(kind=name) for name, kind in KINDS.items() if kind.built_in}

@@ -1,5 +1,6 @@
 """What a study asks of every kind of explainer."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
@@ -11,6 +12,9 @@ from explanations.fluent.mixes import AspectOrder, Phrase
 
 if TYPE_CHECKING:
     from recommender.models import Catalog
+
+NAME = r"[^\W\d_][\w-]{0,39}"
+"""Of an explainer in a design."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,8 @@ class Stock:
     nouns: str
     data: Mapping[str, Any] = field(default_factory=dict)
     """What its `freeze` returned."""
+    cards: int = 0
+    """The most that it explains to one person."""
 
 
 class Wanted(NamedTuple):
@@ -44,6 +50,8 @@ class Reader(NamedTuple):
     """Stage 1's, by item."""
     liked: Sequence[str]
     """The titles of the items that they liked."""
+    deadline: float = math.inf
+    """The `time.monotonic()` after which nobody waits for the words."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,8 @@ class Words:
     image: str = ""
     """A stored file's name."""
     alt: str = ""
+    jpeg: bytes = b""
+    """A personal image, which is stored only if it is shown."""
     fault: str = ""
     """Why personal words may not be shown."""
 
@@ -75,6 +85,11 @@ class Explainer(BaseModel):
     @property
     def personal(self) -> bool:
         """Whether `write` makes its words for each person, behind the wait page."""
+        return False
+
+    @property
+    def sends_answers(self) -> bool:
+        """Whether a person's answers leave Slant for it. The consent page then says so."""
         return False
 
     @property
@@ -102,5 +117,21 @@ class Explainer(BaseModel):
         return Words()
 
     def write(self, cards: Sequence[Wanted], reader: Reader, stock: Stock) -> list[Words]:
-        """A personal explainer's words, card for card. Only a worker calls this."""
+        """A personal explainer's words, card for card. It must be safe in threads."""
         raise NotImplementedError
+
+    def described(self, stock: Stock) -> str:
+        """What a card shows, for the methods: it completes "Cards showed ..."."""
+        raise NotImplementedError
+
+    def checks(self, stock: Stock) -> tuple[str, ...]:
+        """What its words were checked for, before anyone saw them."""
+        return ()
+
+    def model_made(self, stock: Stock) -> bool:
+        """Whether a model wrote its words freely, which the debrief then says."""
+        return False
+
+    def images(self, stock: Stock) -> set[str]:
+        """The stored files that `stock.data` names."""
+        return set()

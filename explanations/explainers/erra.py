@@ -1,3 +1,4 @@
+import threading
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,9 @@ from recommender.errors import SlantError
 
 if TYPE_CHECKING:
     from recommender.models import Catalog
+
+# The work is all computing, so the first to come might as well be the first to finish.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 def fallback(top: Phrase, noun: str) -> str:
@@ -61,6 +65,16 @@ class Erra(Explainer):
     def write(self, cards: Sequence[Wanted], reader: Reader, stock: Stock) -> list[Words]:
         from explanations.personal import writer_for
 
-        writer = writer_for(stock.data["files"])
-        sentences = writer.write(reader.answers, [card.item.key for card in cards])
+        with _ONE_AT_A_TIME:
+            writer = writer_for(stock.data["files"])
+            sentences = writer.write(reader.answers, [card.item.key for card in cards])
         return [Words(each.text, writer="erra", fault=each.fault or "") for each in sentences]
+
+    def described(self, stock: Stock) -> str:
+        return f"a sentence that the ERRA model “{stock.data['name']}” wrote for each participant"
+
+    def checks(self, stock: Stock) -> tuple[str, ...]:
+        return ("offence", "completeness", "repetition", "support in the item's reviews")
+
+    def model_made(self, stock: Stock) -> bool:
+        return True

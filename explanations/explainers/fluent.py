@@ -27,3 +27,9 @@ class Fluent(Explainer):
         mix = Mix.for_dose(card.dose, card.order)
         frozen = card.item.texts[mix.key]
         return Words(frozen["text"], card.item.mixed(mix), frozen["writer"])
+
+    def described(self, stock: Stock) -> str:
+        return f"four of the {stock.noun}'s aspects, joined into one or two sentences"
+
+    def checks(self, stock: Stock) -> tuple[str, ...]:
+        return ("faithfulness to the aspects",)

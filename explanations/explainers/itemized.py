@@ -16,3 +16,6 @@ class Itemized(Explainer):
         phrases = card.item.mixed(Mix.for_dose(card.dose, card.order))
         marked = (f"{phrase.text} ({'+' if phrase.positive else '-'})" for phrase in phrases)
         return Words("; ".join(marked), phrases)
+
+    def described(self, stock: Stock) -> str:
+        return f"four of the {stock.noun}'s aspects as a list, each with a thumb up or down"

@@ -1,4 +1,4 @@
-from explanations.explainers.base import Explainer
+from explanations.explainers.base import Explainer, Stock
 
 
 class Nothing(Explainer):
@@ -6,3 +6,6 @@ class Nothing(Explainer):
 
     built_in = True
     doses = range(1)
+
+    def described(self, stock: Stock) -> str:
+        return "no explanation"

@@ -1,6 +1,7 @@
 from explanations.aspects.limits import MAX_ASPECT_WORDS
 from explanations.models.aspects import Aspect
 from explanations.models.erra import ErraModel
+from explanations.models.own_texts import OwnText, Tone
 from explanations.models.reviews import Review, ReviewSample
 from explanations.models.texts import FluentText, ModelReply
 
@@ -10,6 +11,8 @@ __all__ = [
     "ErraModel",
     "FluentText",
     "ModelReply",
+    "OwnText",
     "Review",
     "ReviewSample",
+    "Tone",
 ]

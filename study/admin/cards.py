@@ -17,8 +17,8 @@ from study.design.schema import Design, Treatment
 from study.launch.freezing import freeze_item
 from study.materials import materials_for, stock_of
 from study.models import Study
+from study.participation.cards import explained
 from study.participation.stages.choice import card_content
-from study.participation.trials import explained
 
 Sections = dict[int, tuple[str, list[dict[str, Any]]]]
 """By condition: its description, and its cards with their captions."""

@@ -19,6 +19,7 @@ from pydantic import (
 )
 
 from explanations.explainers import BUILT_IN, KINDS, Explainer
+from explanations.explainers.base import NAME
 from recommender.algorithms.buckets import Shape
 from recommender.spelling import unknown
 from study.design.conditions import CONDITIONS
@@ -61,7 +62,7 @@ Wording = Annotated[Text, _spelt(r"(?s).+", "It is empty.")]
 # Names end up in columns such as dose:arm[warned], in form fields and in environment variables.
 Name = Annotated[
     str,
-    _spelt(r"[^\W\d_][\w-]{0,39}", "Use up to 40 letters, digits, _ and -, with a letter first."),
+    _spelt(NAME, "Use up to 40 letters, digits, _ and -, with a letter first."),
 ]
 Key = Annotated[
     str, _spelt(r"[^\W\d_]\w{0,39}", "Use up to 40 letters, digits and _, with a letter first.")
@@ -228,6 +229,15 @@ class Design(Entry):
         treatments = (each for condition in self.numbered for each in condition.treatments)
         return frozenset(each.dose for each in treatments if each.explainer == explainer)
 
+    def cards_of(self, explainer: str) -> int:
+        """The most that it explains to one person."""
+        return max(
+            sum(
+                t.explainer == explainer for c in self.conditions_of(arm.name) for t in c.treatments
+            )
+            for arm in self.arms
+        )
+
     @property
     def has_choice(self) -> bool:
         return any(CHOICE in step.ask for step in self.steps)
@@ -244,6 +254,11 @@ class Design(Entry):
     def waits(self) -> bool:
         """Whether anything is made for each person, behind the wait page."""
         return bool(self.ranking) or any(each.personal for each in self.used.values())
+
+    @property
+    def sends_answers(self) -> bool:
+        """Whether stage 1's answers go to a model or a service outside Slant."""
+        return bool(self.ranking) or any(each.sends_answers for each in self.used.values())
 
     @cached_property
     def has_paper_conditions(self) -> bool:

@@ -8,7 +8,9 @@ import numpy as np
 from django.conf import settings
 from django.utils.translation import check_for_language
 
+from explanations.services import Service
 from recommender.catalogs import load_ratings
+from recommender.errors import SlantError
 from recommender.sources.item_table import namesakes_note
 from study.design.assignment import block_length
 from study.materials import Materials
@@ -29,6 +31,11 @@ def catalog_faults(materials: Materials) -> list[str]:
         found.append(f"The catalog {name} has no fitted model. Import ratings for it.")
     for name, explainer in design.used.items():
         found += explainer.blockers(offered, materials.stock(name))
+    if design.ranking:
+        try:
+            Service.named(design.ranking)
+        except SlantError as error:
+            found.append(str(error))
     if len(offered) < design.shape.size:
         found.append(_too_few(materials))
     return found
@@ -74,6 +81,11 @@ def _about_materials(materials: Materials) -> Iterator[str]:
     asked = (materials.items[key] for key in materials.asked)
     if namesakes := namesakes_note((item.key, item.title, item.year) for item in asked):
         yield namesakes
+    if materials.design.ranking and materials.settings.elicitation == Study.Elicitation.QUICK:
+        yield (
+            f"A quick stage 1 finds unseen {nouns} where the ensemble ranks them, so the ranking "
+            "service can only reorder those. Use the grid or the full stage 1 to study it."
+        )
     if materials.model_written:
         yield "Aspects are model-written. The debrief and the report will say so."
     if missing := sum(not item.poster for item in offered):

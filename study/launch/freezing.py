@@ -6,16 +6,40 @@ from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import Any
 
+from explanations.explainers.base import Stock
 from explanations.explainers.items import FrozenItem
 from explanations.fluent.mixes import MIXES
 from explanations.materials import ItemMaterials, materials_of, phrase
 from recommender.algorithms.quick import QuickSettings
+from recommender.models import Catalog
 from recommender.seeding import draw
 from study.design.schema import Design
 from study.materials import FORMAT, FrozenCatalog, Materials, materials_for, read_snapshot, stock_of
 from study.models import Question, Snapshot, Study
 
 CATALOG_FIELDS = ("name", "noun", "noun_plural", "verb", "credit", "model_file", "ratings_file")
+
+
+class Supplies:
+    """What a catalog has for a design, as of now."""
+
+    def __init__(self, catalog: Catalog, design: Design, seed: int = 0) -> None:
+        self.catalog, self.design = catalog, design
+        most_rated = sorted(
+            materials_of(catalog),
+            key=lambda each: (-each.item.rating_count, draw(seed, "most rated", each.item.key)),
+        )
+        self.items = [freeze_item(each, design) for each in most_rated]
+        self.usable = [item for item in self.items if item.aspects or not design.uses_aspects]
+        self.stocks: dict[str, Stock] = {}
+        self.lacking: dict[str, set[str]] = {}
+        for name, explainer in design.used.items():
+            bare = stock_of(design, name, catalog, {})
+            self.stocks[name] = stock = replace(bare, data=explainer.freeze(catalog, bare))
+            self.lacking[name] = {i.key for i in self.usable if not explainer.covers(i, stock)}
+        # Left out of every condition, so that no explainer has items of its own.
+        left_out = set().union(*self.lacking.values())
+        self.offered = [item for item in self.usable if item.key not in left_out]
 
 
 def freeze(study: Study) -> Snapshot:
@@ -25,19 +49,10 @@ def freeze(study: Study) -> Snapshot:
         **{name: getattr(study.catalog, name) for name in CATALOG_FIELDS},
         attribution=study.catalog.shown_attribution,
     )
-    most_rated = sorted(
-        materials_of(study.catalog),
-        key=lambda each: (-each.item.rating_count, draw(study.seed, "most rated", each.item.key)),
-    )
-    items = [freeze_item(each, design) for each in most_rated]
-    usable = [item for item in items if item.aspects or not design.uses_aspects]
-    frozen, lacking = {}, {}
-    for name, explainer in design.used.items():
-        frozen[name] = explainer.freeze(study.catalog, stock_of(design, name, catalog, {}))
-        stock = stock_of(design, name, catalog, frozen[name])
-        lacking[name] = {item.key for item in usable if not explainer.covers(item, stock)}
-    # Left out of every condition, so that no explainer has items of its own.
-    covered = {item.key for item in usable}.difference(*lacking.values())
+    supplies = Supplies(study.catalog, design, study.seed)
+    items, lacking = supplies.items, supplies.lacking
+    frozen = {name: stock.data for name, stock in supplies.stocks.items()}
+    covered = {item.key for item in supplies.offered}
     content = {
         "format": FORMAT,
         "versions": {name: version(name) for name in ("slant", "django", "numpy")},

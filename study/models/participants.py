@@ -63,6 +63,9 @@ class Participant(models.Model):
     token = models.CharField(max_length=40, unique=True, default=new_token, editable=False)
     seed = models.PositiveBigIntegerField(default=new_seed)
     simulated = models.BooleanField(default=False)
+    ranker = models.CharField(
+        max_length=200, blank=True, help_text="The service that ranked, or why it did not."
+    )
     arm = models.CharField(max_length=40, blank=True, help_text="Set with their trials.")
 
     platform_id = models.CharField(max_length=200, blank=True)

@@ -1,12 +1,15 @@
 """Erasing a person's answers, at their own wish or a researcher's."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
+from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.utils import timezone
 
 from study.models import Claim, Event, Participant
+from study.participation import generated
 from study.participation.turns import write_turn
 
 NO_PLATFORM_IDS = {"platform_id": "", "submission_id": "", "second_submission_id": ""}
@@ -37,6 +40,8 @@ def withdraw(person: Participant, now: datetime, reason: str = "withdrew") -> No
     for name, value in changes.items():
         setattr(person, name, value)
     person.save(update_fields=list(changes))
+    for image in generated.personal_images(person):
+        transaction.on_commit(partial(default_storage.delete, image))
     for answers in (person.rating_pages, person.trials, person.question_answers):
         answers.all().delete()
     Claim.objects.filter(participant=person).delete()

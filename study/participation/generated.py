@@ -1,36 +1,49 @@
-"""Words that are made for each person, behind the wait page.
+"""What is made for each person behind the wait page: an outside ranking, and personal words.
 
-Their cards are stored as fallbacks. A worker fills them in, but only while the participant has
-not reached a trial, so what is stored is always what was shown.
+Their trials are first stored as fallbacks. A worker fills them in, but only while the participant
+has not reached a trial, so what is stored is always what was shown.
 """
 
-from typing import Any, cast
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from datetime import timedelta
 
+from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from explanations.explainers.base import Reader, Wanted, Words
+from explanations.explainers.base import Words
+from recommender.jobs.locks import try_lock
+from recommender.jobs.models import Job
 from recommender.jobs.queue import enqueue
+from recommender.posters import store_poster
 from recommender.progress import Progress
 from study.materials import materials_for
 from study.models import Card, Participant
-from study.participation.elicitation import answers_of
+from study.participation import claims
+from study.participation.cards import FALLBACK, SIMULATED, UNWRITTEN, inscribe
+from study.participation.making import Making
+from study.participation.turns import write_turn
 
-FALLBACK = "fallback: "
-"""Starts a card's `writer` if its own words are missing. The reason follows."""
-UNWRITTEN, SIMULATED = f"{FALLBACK}late", "simulated"
+LONGEST_WAIT = timedelta(seconds=30)
+RANKING_FAILED = "ranking service failed"
+PEOPLE_AT_ONCE = 200
+# Nobody is waiting for a second sitting's words, and all its people are invited at one moment.
+INVITED_AT_ONCE, INVITED_SECONDS = 4, 120
+_STORING_SECONDS = 2
+_POLL_SECONDS = 0.1
+_TOO_LATE = "Too late: the fallbacks stand."
+_MADE = [f.name for f in Card._meta.concrete_fields if f.name not in ("id", "trial")]
+
 Stage = Participant.Stage
-
-
-def inscribe(card: Card, words: Words) -> None:
-    card.explanation, card.writer = words.text, words.writer
-    card.image, card.alt = words.image, words.alt
-    card.aspects = [{"text": each.text, "positive": each.positive} for each in words.aspects]
-    card.positives = sum(each.positive for each in words.aspects)
-    card.negatives = len(words.aspects) - card.positives
+_EARLY = Participant.objects.filter(stage__in=[Stage.PREPARING, Stage.WELCOME])
 
 
 def request_sentences(person: Participant) -> None:
+    if materials_for(person.study).design.ranking:
+        person.ranker = SIMULATED if person.simulated else UNWRITTEN
+        person.save(update_fields=["ranker"])
     if not person.simulated:  # they read nothing, and would hold up those who do
         title = f"Sentences for {person.public_id}"
         enqueue(write_sentences, title, arguments={"participant": person.pk}, urgent=True)
@@ -40,53 +53,124 @@ def unwritten(person: Participant) -> QuerySet[Card]:
     return Card.objects.filter(trial__participant=person, writer=UNWRITTEN)
 
 
+def is_pending(person: Participant) -> bool:
+    return person.ranker == UNWRITTEN or unwritten(person).exists()
+
+
 def write_sentences(progress: Progress, participant: int) -> str:
-    early = Participant.objects.filter(pk=participant, stage__in=[Stage.PREPARING, Stage.WELCOME])
-    if (person := early.first()) is None:
-        return "Too late: the fallbacks stand."
-    written = _written(person)
-    with transaction.atomic():
-        if not early.select_for_update(no_key=True).exists():
-            return "Too late: the fallbacks stand."
-        for card, words in written:
-            if words.fault:
-                card.writer = FALLBACK + words.fault
-            else:
-                inscribe(card, words)
-            card.save()
-        settle(person)
-        early.filter(stage=Stage.PREPARING).update(stage=Stage.CHOICE, page=1)
-    return (
-        f"{sum(not words.fault for _, words in written)} of {len(written)} cards have their words."
-    )
+    """Serve this person and, meanwhile, whoever else has such a job waiting.
+
+    Most of the work is waiting for a server. So a crowd takes a thread each, and all of them
+    share this job's worker and its one connection to the database.
+    """
+    if (person := _EARLY.filter(pk=participant).first()) is None:
+        return _TOO_LATE
+    with ThreadPoolExecutor(PEOPLE_AT_ONCE) as threads, ExitStack() as every_lock:
+        own = _making(person)
+        serving: dict[Future[None], tuple[Making, int | None, ExitStack]]
+        serving, summary = {threads.submit(own.run): (own, None, ExitStack())}, ""
+        while serving:
+            for job, other in _queued({job for _, job, _ in serving.values()}, participant):
+                lock = ExitStack()
+                if lock.enter_context(try_lock(job)) and _job(job).exists():
+                    making = _making(other)
+                    serving[threads.submit(making.run)] = making, job, every_lock.push(lock)
+                else:
+                    lock.close()
+            for future in wait(serving, _POLL_SECONDS, FIRST_COMPLETED).done:
+                making, taken, lock = serving.pop(future)
+                future.result()
+                with lock:
+                    outcome = _store(making, taken)
+                summary = outcome if making is own else summary
+    return summary
 
 
-def _written(person: Participant) -> list[tuple[Card, Words]]:
-    materials, answers = materials_for(person.study), answers_of(person)
-    liked = [materials.items[key].title for key, answer in answers.items() if answer == "liked"]
-    reader = Reader(person.public_id, answers, liked)
-    waiting = unwritten(person).select_related("trial").order_by("pk")
-    written: list[tuple[Card, Words]] = []
-    for name, explainer in materials.design.used.items():
-        if cards := [card for card in waiting if card.explainer == name]:
-            wanted = [
-                Wanted(materials.items[card.item], card.dose, cast(Any, card.trial.aspect_order))
-                for card in cards
-            ]
-            words = explainer.write(wanted, reader, materials.stock(name))
-            written += zip(cards, words, strict=True)
-    return written
+def prepare(person: Participant) -> str:
+    """Make and store it all here and now, for someone on the wait page who has no job."""
+    making = Making(person, INVITED_SECONDS)
+    making.run()
+    return _store(making, None)
 
 
-def settle(person: Participant) -> None:
-    """End the wait. A lone card without words would stand out, so its whole trial loses them."""
-    for trial in person.trials.filter(fallback=True).prefetch_related("cards"):
+def _job(pk: int) -> QuerySet[Job]:
+    return Job.objects.filter(pk=pk, state=Job.State.QUEUED)
+
+
+def _queued(taken: set[int | None], own: int) -> list[tuple[int, Participant]]:
+    """As many of the waiting jobs as there is room for, each with its person."""
+    name = f"{__name__}.{write_sentences.__name__}"
+    jobs = Job.objects.filter(state=Job.State.QUEUED, function=name).order_by("pk")
+    by_person = {
+        arguments["participant"]: pk
+        for pk, arguments in jobs.values_list("pk", "arguments")
+        if pk not in taken and arguments["participant"] != own
+    }
+    people = _EARLY.filter(pk__in=by_person).select_related("study").order_by("pk")
+    found = list(people.filter(stage=Stage.PREPARING)[: max(PEOPLE_AT_ONCE - len(taken), 0)])
+    found += people.filter(stage=Stage.WELCOME)[: max(INVITED_AT_ONCE - len(taken), 0)]
+    return [(by_person[person.pk], person) for person in found]
+
+
+def _making(person: Participant) -> Making:
+    if person.stage == Stage.WELCOME:
+        return Making(person, INVITED_SECONDS)
+    left = LONGEST_WAIT - (timezone.now() - (person.last_answer_at or timezone.now()))
+    return Making(person, left.total_seconds() - _STORING_SECONDS)
+
+
+def _store(making: Making, job: int | None) -> str:
+    person, summary = making.person, _TOO_LATE
+    early = _EARLY.filter(pk=person.pk)
+    # Before the transaction, since files are slow. Named for the person, to be erased with them.
+    for card in making.cards:
+        if jpeg := making.jpegs.get(card.pk):
+            card.image = store_poster(jpeg, owner=person.public_id)
+    images = {card.image for card in making.cards if card.pk in making.jpegs}
+    with write_turn(), transaction.atomic():
+        if early.select_for_update(no_key=True).exists():
+            Card.objects.bulk_create(
+                making.cards, update_conflicts=True, unique_fields=["id"], update_fields=_MADE
+            )
+            person.ranker = making.ranker
+            person.save(update_fields=["ranker"])
+            summary = f"Trials that fall back: {settle(person)}."
+            early.filter(stage=Stage.PREPARING).update(stage=Stage.CHOICE, page=1)
+        if job:
+            _job(job).update(state=Job.State.DONE, summary=summary, finished_at=timezone.now())
+    for unshown in images - personal_images(person) if images else ():
+        default_storage.delete(unshown)
+    return summary
+
+
+def personal_images(person: Participant) -> set[str]:
+    """The files that were made for this person alone."""
+    used = materials_for(person.study).design.used
+    personal = [name for name, explainer in used.items() if explainer.personal]
+    cards = Card.objects.filter(trial__participant=person, explainer__in=personal)
+    return set(cards.exclude(image="").values_list("image", flat=True))
+
+
+def settle(person: Participant) -> int:
+    """End the wait, and say how many trials fall back.
+
+    A lone card without words would stand out, so its whole trial loses them.
+    """
+    if person.ranker.startswith(FALLBACK):  # the ensemble's items stand, but are not the study's
+        counted = Participant.objects.filter(pk=person.pk, exclusion_reason="")
+        if counted.update(included=False, exclusion_reason=RANKING_FAILED):
+            person.exclusion_reason = RANKING_FAILED
+            claims.release(person)
+    whole = []
+    trials = person.trials.filter(fallback=True).prefetch_related("cards")
+    for trial in trials:
         failed = [card for card in trial.cards.all() if card.writer.startswith(FALLBACK)]
         if not failed:
-            trial.fallback = False
-            trial.save(update_fields=["fallback"])
+            whole.append(trial.pk)
         elif not all(card.explanation for card in failed):
             for card in trial.cards.all():
                 inscribe(card, Words(writer=card.writer if card in failed else ""))
                 card.dose = 0
                 card.save()
+    person.trials.filter(pk__in=whole).update(fallback=False)
+    return len(trials) - len(whole)

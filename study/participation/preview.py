@@ -12,7 +12,7 @@ from study.design.assignment import slot_plan
 from study.launch.checklist import catalog_faults
 from study.materials import Materials
 from study.models import Participant
-from study.participation import generated
+from study.participation.cards import UNWRITTEN, inscribe
 from study.participation.rendering import page_html
 from study.participation.stages import choice
 from study.participation.trials import draw_up
@@ -33,8 +33,8 @@ def trial_pages(materials: Materials, arm: str, condition: int) -> list[str]:
     offer = Offer.cut(ranking, triple_ranks(len(ranking), settings.triples, design.shape))
     trial, cards = draw_up(Participant(), materials, replace(planned, position=1), offer)
     for card in cards:
-        if card.writer == generated.UNWRITTEN:
-            generated.inscribe(card, Words(PERSONAL))
+        if card.writer == UNWRITTEN:
+            inscribe(card, Words(PERSONAL))
     pages = []
     with translation.override(settings.language):
         for number, step in enumerate(design.steps, 1):

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from explanations.explainers.base import Stock, Wanted, Words
+from explanations.explainers.base import Wanted
 from recommender.algorithms.offers import Ineligible, Offer
 from study.design.assignment import slotless_plan, stored_plan
 from study.design.conditions import GENERATED
 from study.design.plans import Plan, PlannedTrial
-from study.design.schema import Design
 from study.materials import Materials
 from study.models import Card, Participant, Trial
 from study.participation import claims, elicitation, generated, places
+from study.participation.cards import UNWRITTEN, explained
 from study.participation.visit import Visit
 
 # A trial's `format` is its explainer's name, but for this one, which exports knew first.
@@ -41,7 +41,7 @@ def begin_choices(visit: Visit) -> None:
 
 def wait_for_sentences(visit: Visit) -> None:
     """Hold back a second sitting's first trial while its words are still being written."""
-    if visit.materials.design.waits and generated.unwritten(visit.participant).exists():
+    if visit.materials.design.waits and generated.is_pending(visit.participant):
         visit.advance(Participant.Stage.PREPARING)
 
 
@@ -91,21 +91,8 @@ def draw_up(
         card.trial, card.screen_position, card.bucket = trial, screen_position, bucket
         card.rank, card.candidates = rank, offer.candidates
         cards.append(card)
-    trial.fallback = any(card.writer == generated.UNWRITTEN for card in cards)
+    trial.fallback = any(card.writer == UNWRITTEN for card in cards)
     return trial, cards
-
-
-def explained(design: Design, stock: Stock, wanted: Wanted, simulated: bool = False) -> Card:
-    """A card with the words that its explainer gives at once."""
-    explainer = design.used[stock.name]
-    words = explainer.words(wanted, stock)
-    if explainer.personal:
-        # Simulated people read nothing, so words that nobody wrote cost them no trial.
-        writer = generated.SIMULATED if simulated and not words.text else generated.UNWRITTEN
-        words = Words(words.text, words.aspects, writer)
-    card = Card(item=wanted.item.key, explainer=stock.name, dose=wanted.dose)
-    generated.inscribe(card, words)
-    return card
 
 
 def _single(values: Sequence[Any], otherwise: Any) -> Any:

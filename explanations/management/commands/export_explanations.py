@@ -14,10 +14,13 @@ class Command(SlantCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="the catalog")
         parser.add_argument("--output", required=True, metavar="FILE", help=".csv, .tsv or .xlsx")
+        parser.add_argument("--explainer", help="instead, the texts of this table or prompt")
 
     def handle(self, *args: Any, **options: Any) -> None:
         catalog = find_catalog(options["name"])
-        count = write_table(options["output"], *sheets.texts(catalog))
+        own = options["explainer"]
+        sheet = sheets.own_texts(catalog, own) if own else sheets.texts(catalog)
+        count = write_table(options["output"], *sheet)
         self.note(f"Wrote {count} texts to {options['output']}.")
-        if missing := len(wanted_texts(catalog)):
+        if not own and (missing := len(wanted_texts(catalog))):
             self.note(f"{missing} are missing or outdated. Run generate_explanations {catalog}.")

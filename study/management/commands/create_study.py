@@ -4,7 +4,9 @@ from typing import Any
 from recommender.catalogs import find_catalog
 from recommender.management.base import MAX_SEED, SlantCommand, between
 from study.design.presets import load_design
+from study.explaining.samples import check_services, has_services
 from study.launch.drafts import create_study
+from study.launch.freezing import Supplies
 from study.launch.opening import open_or_discard
 from study.models import Study
 from study.models.studies import MAX_PARTICIPANTS
@@ -68,6 +70,9 @@ class Command(SlantCommand):
         study = create_study(Study(slug=options["slug"], catalog=catalog, **settings))
         if options["open"]:
             open_or_discard(study)
+        if has_services(design := study.read_design()):
+            for finding in check_services(Supplies(catalog, design)):
+                self.note(finding.message)
         self.note(
             f"Created {study.slug} ({study.status}) for {study.target} participants, "
             f"with seed {study.seed}. Its link is {study.get_absolute_url()}"

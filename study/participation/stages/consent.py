@@ -1,7 +1,10 @@
 from typing import Any
 
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from study.materials import Materials
 from study.models import Participant, Study
 from study.participation import places
 from study.participation.progress import expected_minutes
@@ -10,9 +13,21 @@ from study.participation.visit import Answers, InvalidAnswers, Visit
 
 def show(visit: Visit) -> dict[str, Any]:
     return {
-        "text": visit.materials.wording["consent"],
+        "text": consent_text(visit.materials),
         "minutes": expected_minutes(visit.materials),
     }
+
+
+def consent_text(materials: Materials) -> SafeString:
+    """Whatever the researcher wrote, it says so if answers leave Slant."""
+    if not materials.design.sends_answers:
+        return materials.wording["consent"]
+    outside = _(
+        "To prepare what you are shown, your answers about what you know and like are sent to a "
+        "computer model outside this website, which the researchers or another provider run. It "
+        "is not told your name or your id on any recruitment platform."
+    )
+    return format_html("{}<p>{}</p>", materials.wording["consent"], outside)
 
 
 def answer(visit: Visit, answers: Answers) -> None:

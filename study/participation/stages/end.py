@@ -1,6 +1,10 @@
 """The last page. A code is shown only after the commit that earned it."""
 
+from collections.abc import Iterator
 from typing import Any
+
+from django.utils.html import format_html_join
+from django.utils.translation import gettext as _
 
 from study.materials import Materials
 from study.models import Participant, Study
@@ -41,7 +45,17 @@ def receipt(person: Participant) -> dict[str, Any]:
 
 def debrief(materials: Materials) -> dict[str, Any]:
     return {
-        "debrief": materials.wording["debrief"],
+        "debrief": materials.wording["debrief"]
+        + format_html_join("", "<p>{}</p>", _used(materials)),
         "model_written": materials.model_written,
         "generated": any(each.personal for each in materials.design.used.values()),
     }
+
+
+def _used(materials: Materials) -> Iterator[list[str]]:
+    """What the researcher's own wording may leave out."""
+    ahead = {name: each for name, each in materials.design.used.items() if not each.personal}
+    if any(each.model_made(materials.stock(name)) for name, each in ahead.items()):
+        yield [_("Some or all of the notes were written by a language model.")]
+    if materials.design.ranking:
+        yield [_("Your recommendations were ranked by the researchers’ own computer model.")]

@@ -1,13 +1,10 @@
 """The wait for personal words. The worker that writes them ends it, or else the clock does."""
 
-from datetime import timedelta
 from typing import Any
 
 from study.models import Participant
 from study.participation import generated
 from study.participation.visit import Answers, Visit
-
-LONGEST_WAIT = timedelta(seconds=30)
 
 
 def show(visit: Visit) -> dict[str, Any]:
@@ -16,6 +13,6 @@ def show(visit: Visit) -> dict[str, Any]:
 
 def answer(visit: Visit, answers: Answers) -> None:
     since = visit.participant.last_answer_at
-    if since is None or visit.now - since >= LONGEST_WAIT:
+    if since is None or visit.now - since >= generated.LONGEST_WAIT:
         visit.advance(Participant.Stage.CHOICE, 1)
         generated.settle(visit.participant)

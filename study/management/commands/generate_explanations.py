@@ -8,15 +8,24 @@ from explanations.llm.settings import Settings
 from explanations.models.texts import RULE_BASED
 from explanations.writing import wanted_texts, write_by_rule
 from recommender.catalogs import find_catalog
+from recommender.errors import SlantError
 from recommender.management.base import SlantCommand, between
+from study.design.presets import load_design
+from study.explaining.ahead import prompting, prompts_of
+from study.launch.freezing import Supplies
 
 
 class Command(SlantCommand):
-    help = "Write the fluent texts that are missing or outdated."
+    help = "Write the missing or outdated fluent texts, or those of a design's prompts."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", help="the catalog")
-        parser.add_argument("--writer", choices=[RULE_BASED, *PROVIDERS], default=RULE_BASED)
+        parser.add_argument("--design", help="write its prompts' texts: a preset or a TOML file")
+        parser.add_argument(
+            "--writer",
+            choices=[RULE_BASED, *PROVIDERS],
+            help=f"default: {RULE_BASED}, or for a prompt the provider that is set up",
+        )
         parser.add_argument(
             "--limit", type=between(1, 10**9), metavar="ITEMS", help="only this many items"
         )
@@ -33,7 +42,12 @@ class Command(SlantCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         catalog, writer = find_catalog(options["name"]), options["writer"]
         scope = {"replace": options["replace"], "limit": options["limit"]}
-        if writer == RULE_BASED:
+        design = load_design(options["design"]) if options["design"] else None
+        if design and (prompts_of(design) or prompts_of(design, personal=True)):
+            if writer == RULE_BASED:
+                raise SlantError("A prompt needs a language model. Leave out --writer template.")
+            return self._prompts(Supplies(catalog, design), options["dry_run"], writer, scope)
+        if writer in (None, RULE_BASED):
             if options["dry_run"]:
                 return self.note(f"{len(wanted_texts(catalog, **scope))} texts to write.")
             return self.note(f"Wrote {write_by_rule(catalog, **scope)} texts.")
@@ -48,3 +62,21 @@ class Command(SlantCommand):
         elif not options["dry_run"]:
             with self.progress() as progress:
                 self.note(write_with_model(progress, catalog.pk, writer, **scope))
+
+    def _prompts(
+        self, supplies: Supplies, dry_run: bool, provider: str | None, scope: dict[str, Any]
+    ) -> None:
+        if not supplies.usable:
+            raise SlantError(
+                f"No item of {supplies.catalog} has four approved aspects of each sign."
+            )
+        for name, explainer in prompts_of(supplies.design, personal=True).items():
+            forecast = explainer.forecast(supplies.usable, supplies.stocks[name])
+            self.note(f"{forecast} Those are made while the study runs.")
+        if not prompts_of(supplies.design):
+            return
+        run = prompting(supplies, provider=provider, **scope)
+        self.note(run.forecast())
+        if run.tasks and not dry_run:
+            with self.progress() as progress:
+                self.note(run.run(progress))

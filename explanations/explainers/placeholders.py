@@ -1,0 +1,37 @@
+"""A researcher's prompt, filled in. What goes into it is quoted, and never read as a template."""
+
+import json
+from collections.abc import Mapping, Sequence
+from string import Formatter
+
+from recommender.spelling import unknown
+
+NAMES = ("title", "synopsis", "positives", "negatives", "liked")
+_BRACES = "For a brace itself, write two: {{ or }}."
+
+
+def named_in(template: str) -> frozenset[str]:
+    """Raises ValueError for anything in braces but a placeholder."""
+    try:
+        fields = [parts[1:] for parts in Formatter().parse(template) if parts[1] is not None]
+    except ValueError:
+        raise ValueError(f"A brace is not matched. {_BRACES}") from None
+    for name, layout, conversion in fields:
+        if name not in NAMES:
+            raise ValueError(f"{unknown(name, 'a placeholder', NAMES)} {_BRACES}")
+        if layout or conversion:
+            raise ValueError(f"A placeholder is only its name, as in {{{name}}}. {_BRACES}")
+    return frozenset(str(name) for name, *_ in fields)
+
+
+def filled(template: str, values: Mapping[str, str | Sequence[str]]) -> str:
+    """Each value as a JSON string, so that no quotation mark or line break can end it."""
+    return "".join(
+        literal + (_quoted(values[name]) if name else "")
+        for literal, name, *_ in Formatter().parse(template)
+    )
+
+
+def _quoted(value: str | Sequence[str]) -> str:
+    parts = [value] if isinstance(value, str) else value
+    return ", ".join(json.dumps(part, ensure_ascii=False) for part in parts) or "(none)"

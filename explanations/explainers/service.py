@@ -1,0 +1,89 @@
+import io
+import re
+from base64 import b64decode
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pydantic import StrictBool, field_validator
+
+from explanations.explainers import screening
+from explanations.explainers.base import NAME, Explainer, Reader, Stock, Wanted, Words
+from explanations.explainers.items import FrozenItem
+from explanations.services import ExplainedCard, Service, ServiceError
+from recommender.errors import SlantError
+from recommender.sources.images import figure_jpeg
+
+MAX_PIXELS = 4 * 10**6  # many people's images are decoded at once
+
+
+class Served(Explainer):
+    """What the lab's own server says to each person."""
+
+    service: str
+    check_offence: StrictBool = True
+
+    @field_validator("service")
+    @classmethod
+    def _is_a_name(cls, name: str) -> str:
+        if not re.fullmatch(NAME, name):
+            raise ValueError("Give a name, such as lab. Its address goes in SLANT_SERVICE_LAB_URL.")
+        return name
+
+    @property
+    def personal(self) -> bool:
+        return True
+
+    @property
+    def sends_answers(self) -> bool:
+        return True
+
+    def blockers(self, offered: Sequence[FrozenItem], stock: Stock) -> Iterator[str]:
+        try:
+            Service.named(self.service)
+        except SlantError as error:
+            yield str(error)
+
+    def write(self, cards: Sequence[Wanted], reader: Reader, stock: Stock) -> list[Words]:
+        asked = [{"item": c.item.key, "title": c.item.title, "dose": c.dose} for c in cards]
+        service = Service.named(self.service)
+        try:
+            reply = service.explain(reader.public_id, reader.answers, asked, reader.deadline)
+        except ServiceError as error:
+            return [Words(fault=str(error))] * len(cards)
+        times = Counter(each.item for each in reply.cards)
+        given = {each.item: each for each in reply.cards if times[each.item] == 1}
+        return [
+            self._checked(given[card.item.key], [card.item.title, *reader.liked], reply.by(service))
+            if card.item.key in given
+            else Words(fault="the service left the item out, or named it twice")
+            for card in cards
+        ]
+
+    def described(self, stock: Stock) -> str:
+        return (
+            f"what the researchers' own service “{self.service}” returned for each participant, "
+            "given their stage 1 answers"
+        )
+
+    def checks(self, stock: Stock) -> tuple[str, ...]:
+        return (*screening.BASIC, screening.OFFENCE) if self.check_offence else screening.BASIC
+
+    def model_made(self, stock: Stock) -> bool:
+        return True
+
+    def _checked(self, card: ExplainedCard, titles: Sequence[str], writer: str) -> Words:
+        text = screening.as_shown(card.text or "")
+        alt = screening.as_shown(card.alt or "") if card.image else ""
+        fault = screening.fault_of(text, alt, bool(card.image))
+        if self.check_offence and not fault:
+            fault = screening.offence_in(f"{text}\n{alt}", titles)
+        if fault:
+            return Words(fault=fault)
+        if not card.image:
+            return Words(text, writer=writer)
+        try:
+            # A data: address is base64 after its comma.
+            content = io.BytesIO(b64decode(card.image.rpartition(",")[2]))
+            return Words(text, writer=writer, alt=alt, jpeg=figure_jpeg(content, "", MAX_PIXELS))
+        except (ValueError, SlantError):
+            return Words(fault="the image is no JPEG, PNG or WebP in base64, or over 4 megapixels")

@@ -1,0 +1,119 @@
+"""How long and how slanted each of a catalog's explainers is, dose by dose."""
+
+import hashlib
+import json
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from itertools import pairwise
+
+from explanations.audit import Length, excess
+from explanations.fluent.mixes import MIXES
+from explanations.materials import materials_of
+from explanations.models import OwnText, Tone
+from explanations.models.own_texts import SAMPLE
+from recommender.models import Catalog
+from recommender.progress import Progress, silent
+from recommender.seeding import draw
+
+LABELLED = 100
+"""Of an explainer's texts at each dose."""
+
+Texts = dict[int, list[tuple[str, str]]]
+"""By dose: each item's key, with a text about it."""
+
+
+@dataclass(frozen=True)
+class AtDose:
+    dose: int
+    length: Length
+    tone: Tone | None
+
+
+@dataclass(frozen=True)
+class Profile:
+    explainer: str
+    doses: list[AtDose]
+
+    @property
+    def warnings(self) -> list[str]:
+        usual = min(self.doses, key=lambda each: abs(each.dose))
+        found = [
+            f"{self.explainer}: texts at dose {each.dose} are {more} than at dose {usual.dose}."
+            for each in self.doses
+            if (more := excess(each.length, usual.length))
+        ]
+        return found + [
+            f"{self.explainer}: the tone is no warmer at dose {high.dose} than at dose {low.dose}."
+            for low, high in pairwise(self.doses)
+            if low.tone and high.tone and high.tone.log_odds <= low.tone.log_odds
+        ]
+
+
+def profiles(catalog: Catalog) -> list[Profile]:
+    """A tone is there if `label_tones` has seen these very texts."""
+    return [
+        Profile(
+            name,
+            [
+                AtDose(dose, length, Tone.objects.filter(pk=_digest(_labelled(texts))).first())
+                for dose, texts in sorted(by_dose.items())
+                if (length := Length.of(text for _, text in texts))
+            ],
+        )
+        for name, by_dose in _texts(catalog).items()
+    ]
+
+
+def label_tones(catalog: Catalog, progress: Progress = silent) -> None:
+    """Needs the aspects extra, whose model reads English."""
+    from explanations.language.polarity import polarity  # brings numpy
+
+    sets = [_labelled(texts) for each in _texts(catalog).values() for texts in each.values()]
+    for done, texts in enumerate(sets):
+        progress("Labelling the tone", done, len(sets))
+        if not Tone.objects.filter(pk=_digest(texts)).exists():
+            odds = polarity(texts)
+            Tone(_digest(texts), len(texts), float(odds.mean()), float((odds > 0).mean())).save()
+
+
+def _texts(catalog: Catalog) -> dict[str, Texts]:
+    found: dict[str, Texts] = defaultdict(lambda: defaultdict(list))
+    for materials in materials_of(catalog):
+        for mix in MIXES if materials.recommendable else ():
+            listed = ", ".join(phrase.text for phrase in materials.phrases(mix))
+            found["itemized"][mix.dose].append((materials.item.key, listed))
+            if fluent := materials.text(mix):
+                found["fluent"][mix.dose].append((materials.item.key, fluent.text))
+    own = OwnText.objects.filter(item__catalog=catalog).exclude(text="")
+    names = _names(sorted(own.order_by().values_list("explainer", "template").distinct()))
+    for *source, dose, key, text in own.values_list(
+        "explainer", "template", "dose", "item__key", "text"
+    ):
+        found[names[tuple(source)]][dose].append((key, text))
+    return found
+
+
+def _names(sources: list[tuple[str, str]]) -> dict[tuple[str, ...], str]:
+    """One name may stand for another prompt in each design."""
+    uses = Counter(name for name, _ in sources)
+    kinds = {"": "table", SAMPLE: "samples"}
+    return {
+        (name, template): f"{name} ({kinds[template]})"
+        if template in kinds
+        else f"{name} (prompt{f' {template[:6]}' if uses[name] > 1 else ''})"
+        for name, template in sources
+    }
+
+
+def _labelled(texts: list[tuple[str, str]]) -> list[str]:
+    """Drawn by item, so that each dose and explainer is judged on the same ones."""
+    ordered = sorted(texts, key=lambda pair: (draw(0, "tone", pair[0]), pair[1]))
+    by_item: dict[str, list[str]] = defaultdict(list)
+    for key, text in ordered:
+        by_item[key].append(text)
+    # An item has a text for each aspect order, and the orders take turns.
+    return [each[at % len(each)] for at, each in enumerate(by_item.values())][:LABELLED]
+
+
+def _digest(texts: list[str]) -> str:
+    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()

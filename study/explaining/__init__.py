@@ -1,0 +1,1 @@
+"""Getting a design's explainers ready: writing prompts' texts, and trying what is personal."""

@@ -1,0 +1,30 @@
+"""The texts of a design's prompts that are written before the study opens."""
+
+from typing import Any
+
+from explanations.explainers.prompt import Prompted
+from explanations.own_texts.prompting import Prompting
+from recommender.models import Catalog
+from recommender.progress import Progress
+from study.design.reading import read_design
+from study.design.schema import Design
+from study.launch.freezing import Supplies
+
+
+def prompts_of(design: Design, personal: bool = False) -> dict[str, Prompted]:
+    prompts = {name: each for name, each in design.used.items() if isinstance(each, Prompted)}
+    return {name: each for name, each in prompts.items() if each.personal == personal}
+
+
+def prompting(supplies: Supplies, **scope: Any) -> Prompting:
+    """For the items that the design's other explainers cover. `scope` is as for `Prompting`."""
+    prompts = prompts_of(supplies.design)
+    lacking = set().union(*(keys for name, keys in supplies.lacking.items() if name not in prompts))
+    items = [item for item in supplies.usable if item.key not in lacking]
+    stocked = [(explainer, supplies.stocks[name]) for name, explainer in prompts.items()]
+    return Prompting(supplies.catalog, stocked, items, **scope)
+
+
+def write_ahead(progress: Progress, catalog: int, design: str, **scope: Any) -> str:
+    supplies = Supplies(Catalog.objects.get(pk=catalog), read_design(design))
+    return prompting(supplies, **scope).run(progress)

@@ -1,0 +1,155 @@
+"""Trying a design's services and personal explainers on the catalog's raters, not on people."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import cycle, islice
+from typing import NamedTuple
+
+from django.db import transaction
+
+from explanations.explainers.base import Reader, Wanted
+from explanations.explainers.items import FrozenItem
+from explanations.explainers.service import Served
+from explanations.models import OwnText
+from explanations.models.own_texts import SAMPLE
+from explanations.services import Service
+from explanations.tones import label_tones
+from recommender.catalogs import load_ratings
+from recommender.errors import SlantError
+from recommender.models import Catalog
+from recommender.progress import Progress
+from recommender.seeding import shuffled
+from study.design.reading import read_design
+from study.design.schema import Design
+from study.launch.freezing import Supplies
+
+SEED, RATERS, ITEMS_A_RATER = 0, 5, 6
+CHECK_SECONDS, SAMPLE_SECONDS = 28, 120
+SLOW_SECONDS = 10
+
+
+class Finding(NamedTuple):
+    level: str
+    """`success`, `warning` or `error`."""
+    message: str
+
+
+def has_services(design: Design) -> bool:
+    return bool(design.ranking) or any(isinstance(each, Served) for each in design.used.values())
+
+
+def check_services(supplies: Supplies) -> Iterator[Finding]:
+    """Ask each service what a participant's request would, and judge the reply alike."""
+    design = supplies.design
+    served = [name for name, each in design.used.items() if isinstance(each, Served)]
+    asks = [(f"The explainer {name}", partial(_explain, supplies, name)) for name in served]
+    if design.ranking:
+        asks.append((f"The ranking service {design.ranking}", partial(_rank, supplies)))
+    for who, ask in asks:
+        reader, unseen = next(_readers(supplies, CHECK_SECONDS))
+        started = time.monotonic()
+        try:
+            did = ask(reader, unseen)
+        except SlantError as error:
+            yield Finding("error", f"{who} failed its check: {str(error).rstrip('.')}.")
+            continue
+        seconds = time.monotonic() - started
+        if seconds > SLOW_SECONDS:
+            slow = "People wait 30 s at most, and many may ask at once."
+            yield Finding("warning", f"{who} took {seconds:.0f} s. {slow}")
+        else:
+            yield Finding("success", f"{who} works: in {seconds:.1f} s it {did}")
+
+
+def _explain(supplies: Supplies, name: str, reader: Reader, unseen: list[FrozenItem]) -> str:
+    explainer, stock = supplies.design.used[name], supplies.stocks[name]
+    doses = zip(unseen[: stock.cards], cycle(sorted(stock.doses)))
+    if not (cards := [Wanted(item, dose, "P") for item, dose in doses]):
+        raise SlantError("no item can be offered yet")
+    written = explainer.write(cards, reader, stock)
+    if faults := [words.fault for words in written if words.fault]:
+        raise SlantError(f"for {len(faults)} of {len(cards)} cards, {faults[0]}")
+    example = written[0].text or written[0].alt
+    return f"explained {len(cards)} cards, such as {cards[0].item.title}: “{example[:200]}”"
+
+
+def _rank(supplies: Supplies, reader: Reader, unseen: list[FrozenItem]) -> str:
+    titles = {item.key: item.title for item in unseen}
+    if not titles:
+        raise SlantError("no item can be offered yet")
+    service = Service.named(str(supplies.design.ranking))
+    reply = service.rank(reader.public_id, reader.answers, list(titles), reader.deadline)
+    return (
+        f"ranked {len(titles)} {supplies.catalog.noun_plural}, led by {titles[reply.ranking[0]]}."
+    )
+
+
+def sample_and_label(progress: Progress, catalog: int, design: str | None = None) -> str:
+    """Store samples of a design's personal explainers, then label every explainer's tone."""
+    found, notes = Catalog.objects.get(pk=catalog), []
+    if design is not None:
+        supplies = Supplies(found, read_design(design))
+        personal = [name for name, each in supplies.design.used.items() if each.personal]
+        notes = [_sample(supplies, name, progress) for name in personal]
+    try:
+        label_tones(found, progress)
+    except SlantError as error:
+        return " ".join([*notes, f"Tone was not labelled. {error}"])
+    return " ".join([*notes, "A model has labelled each explainer's tone."])
+
+
+def _sample(supplies: Supplies, name: str, progress: Progress) -> str:
+    """Every dose gets the same raters and items, so that nothing else differs."""
+    explainer, stock = supplies.design.used[name], supplies.stocks[name]
+    if blocker := next(explainer.blockers(supplies.offered, stock), ""):
+        raise SlantError(blocker)
+    rows = dict(supplies.catalog.items.values_list("key", "pk"))
+    texts, used, faults = [], set[str](), Counter[str]()
+    for done, (reader, unseen) in enumerate(islice(_readers(supplies, 0), RATERS)):
+        progress(f"Sampling {name}", done, RATERS)
+        items = [item for item in unseen if item.key not in used][:ITEMS_A_RATER]
+        used.update(item.key for item in items)
+        for dose in sorted(stock.doses) if items else ():
+            asking = reader._replace(deadline=time.monotonic() + SAMPLE_SECONDS)
+            written = explainer.write([Wanted(item, dose, "P") for item in items], asking, stock)
+            faults.update(words.fault for words in written if words.fault)
+            place = {"explainer": name, "template": SAMPLE, "dose": dose}
+            texts += [
+                OwnText(item_id=rows[item.key], text=w.text, writer=w.writer[:100], **place)
+                for item, w in zip(items, written, strict=True)
+                if not w.fault
+            ]
+        if not texts and faults:
+            raise SlantError(f"{name} gave nothing usable: {faults.most_common(1)[0][0]}.")
+    with transaction.atomic():
+        OwnText.objects.filter(
+            item__catalog=supplies.catalog, explainer=name, template=SAMPLE
+        ).delete()
+        OwnText.objects.bulk_create(texts)
+    failed = f", and {faults.total()} failed ({faults.most_common(1)[0][0]})" if faults else ""
+    return f"{name} gave {len(texts)} samples{failed}."
+
+
+def _readers(supplies: Supplies, seconds: float) -> Iterator[tuple[Reader, list[FrozenItem]]]:
+    """Each with the offered items that they have not rated, in an order of their own."""
+    titles = {item.key: item.title for item in supplies.items}
+    for number, rated in enumerate(_rated(supplies), 1):
+        answers = {key: rated.get(key, "unseen") for key in titles}
+        liked = [titles[key] for key in titles if answers[key] == "liked"]
+        unseen = [item for item in supplies.offered if item.key not in rated]
+        reader = Reader(f"sample-{number}", answers, liked, time.monotonic() + seconds)
+        yield reader, [unseen[at] for at in shuffled(range(len(unseen)), SEED, f"sample {number}")]
+
+
+def _rated(supplies: Supplies) -> Iterator[dict[str, str]]:
+    if supplies.catalog.ratings_file:
+        ratings = load_ratings(supplies.catalog.ratings_file)
+        for user in shuffled(range(ratings.users), SEED, "samples"):
+            rated = dict(ratings.answers(user))
+            if "liked" in rated.values() and len(rated) < len(supplies.items) / 2:
+                yield rated
+    # An imported definition has no ratings.
+    for first in range(RATERS):
+        yield {item.key: "liked" for item in supplies.items[first::RATERS][:3]}

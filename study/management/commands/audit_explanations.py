@@ -1,0 +1,36 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from explanations.tones import profiles
+from recommender.catalogs import find_catalog
+from recommender.management.base import SlantCommand
+from recommender.sources.output import write_csv
+from study.design.presets import load_design
+from study.explaining.samples import sample_and_label
+
+COLUMNS = ["explainer", "dose", "texts", "words", "characters"]
+COLUMNS += ["labelled", "model_labelled_praise", "model_labelled_log_odds"]
+
+
+class Command(SlantCommand):
+    help = "Print each explainer's length and model-labelled tone by dose, as CSV."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", help="the catalog")
+        parser.add_argument("--design", help="first take samples of its personal explainers")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        catalog = find_catalog(options["name"])
+        design = load_design(options["design"]).text if options["design"] else None
+        with self.progress() as progress:
+            self.note(sample_and_label(progress, catalog.pk, design))
+        rows = []
+        for profile in profiles(catalog):
+            for each in profile.doses:
+                length, tone = each.length, each.tone
+                sizes = [length.count, round(length.words, 1), round(length.characters, 1)]
+                tones = [tone.count, round(tone.praise, 2), round(tone.log_odds, 1)] if tone else []
+                rows.append([profile.explainer, each.dose, *sizes, *(tones or [None] * 3)])
+            for warning in profile.warnings:
+                self.note(warning)
+        write_csv(self.stdout, COLUMNS, rows)  # type: ignore[arg-type]
