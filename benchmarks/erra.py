@@ -63,7 +63,9 @@ def table(results: list[dict[str, Any]]) -> str:
     columns: dict[str, list[dict[str, float | None]]] = {}
     for result in results:
         columns.setdefault(result["model"], []).append(result["erra"])
-    columns |= {name: [r[name]] for r in results for name in SYSTEMS[1:] if name in r}
+        if result["model"] == ERRA.name:
+            columns.setdefault("ERRA, shown", []).append(result["erra_shown"])
+    columns |= {name: [r[name]] for r in results for name in SYSTEMS[2:] if name in r}
     lines = ["| | " + " | ".join(columns) + " |", "|---" * (len(columns) + 1) + "|"]
     for key, label in LABELS.items():
         digits, cells = 3 if key in FINE else 2, []

@@ -3,15 +3,17 @@
 from collections import Counter
 from typing import Any
 
+import torch
+
 from explanations.erra import metrics
 from explanations.erra.baselines import rating_baselines, text_baselines
-from explanations.erra.dataset import TEST
+from explanations.erra.dataset import ANONYMOUS, TEST
 from explanations.erra.metrics import Scores
 from explanations.erra.model import Model
 from explanations.erra.newcomer_evidence import compare_with_anonymous
 from explanations.erra.settings import BERTSCORE_MODEL
 from explanations.erra.support import Support
-from explanations.erra.writer import check
+from explanations.erra.writer import CheckedDecoder, Sentence, check
 from explanations.language.polarity import polarity
 from recommender.progress import Progress, silent
 
@@ -26,7 +28,8 @@ def evaluate(
     baselines: bool = True,
     progress: Progress = silent,
 ) -> dict[str, Any]:
-    """Scores under `erra` and each baseline's name. What does not apply to a system is None."""
+    """Scores under `erra` (greedy, as in the paper), `erra_shown` (decoded under the checks, as for
+    participants) and each baseline's name. What does not apply to a system is None."""
     dataset = model.dataset
     rows = dataset.rows(split)
     true = [dataset.sentence[row] for row in rows]
@@ -34,7 +37,13 @@ def evaluate(
 
     progress("Writing", 0, 0)
     rated, said = model.batches.predict(model.network, rows)
-    ratings, texts = {"erra": rated}, {"erra": said}
+    greedy = check(Support(dataset.support), items, said, rated.tolist())
+    progress("Writing under the checks", 0, 0)
+    inputs = model.batches.inputs(model.network, torch.as_tensor(rows, device=model.batches.device))
+    shown = CheckedDecoder(model).mend(inputs, greedy)
+    checked = {"erra": greedy, "erra_shown": shown}
+    ratings = dict.fromkeys(checked, rated)
+    texts = {"erra": said, "erra_shown": [sentence.text for sentence in shown]}
     if baselines:
         progress("Fitting baselines", 0, 0)
         ratings |= {name: every[rows] for name, every in rating_baselines(dataset).items()}
@@ -50,9 +59,9 @@ def evaluate(
         scores[name] |= metrics.overlap_scores(written, true)
         scores[name]["bertscore"] = berts.get(name)
         scores[name] |= metrics.variety_scores(written, features, set(dataset.feature))
-    faults = Counter(s.fault for s in check(Support(dataset.support), items, said, rated.tolist()))
-    scores["erra"]["agreement"] = metrics.agreement(polarity(said), rated, dataset.scale)
-    scores["erra"]["showable"] = faults.pop(None, 0) / len(rows)
+    for name, sentences in checked.items():
+        scores[name]["agreement"] = metrics.agreement(polarity(texts[name]), rated, dataset.scale)
+        scores[name]["showable"] = sum(not sentence.fault for sentence in sentences) / len(rows)
 
     progress("Representing held-out users", 0, 0)
     return {
@@ -61,10 +70,21 @@ def evaluate(
         "rows": len(rows),
         "bertscore_model": bertscore,
         **{name: dict.fromkeys(scores["erra"]) | found for name, found in scores.items()},
-        "faults": dict(faults.most_common()),
+        "faults": _faults(greedy),
+        "faults_shown": _faults(shown),
+        "uncovered": items.count(dataset.items[ANONYMOUS]),
         "newcomers": compare_with_anonymous(model) if split == TEST else None,
         "examples": [
-            {"item": items[n], "true": true[n], "written": said[n]}
+            {
+                "item": items[n],
+                "true": true[n],
+                "written": said[n],
+                "shown": None if shown[n].fault else shown[n].text,
+            }
             for n in range(0, len(rows), -(-len(rows) // EXAMPLES))
         ],
     }
+
+
+def _faults(sentences: list[Sentence]) -> dict[str, int]:
+    return dict(Counter(sentence.fault for sentence in sentences if sentence.fault).most_common())

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-SYSTEMS = ("erra", "mean", "bias", "mf", "common", "nearest")
+SYSTEMS = ("erra", "erra_shown", "mean", "bias", "mf", "common", "nearest")
 LABELS = {
     "rmse": "RMSE",
     "mae": "MAE",
@@ -25,11 +25,17 @@ def as_text(result: Mapping[str, Any]) -> str:
         f"{result['model']}, seed {result['seed']}, on {result['rows']:,} held-out reviews",
         "",
     ]
-    lines.append(" " * 10 + "".join(f"{name:>9}" for name in (result["model"], *SYSTEMS[1:])))
+    names = (result["model"], "shown", *SYSTEMS[2:])
+    lines.append(" " * 10 + "".join(f"{name:>9}" for name in names))
     for key, label in LABELS.items():
         values = (result[system][key] for system in SYSTEMS)
         cells = "".join(f"{'-':>9}" if value is None else f"{value:9.3f}" for value in values)
         lines.append(f"{label:<10}{cells}")
+    lines += ["", "“shown” is erra_shown: decoded under the checks, as for participants."]
+    if uncovered := result["uncovered"]:
+        lines.append(
+            f"{uncovered:,} rows cannot be shown, since their item has no training review."
+        )
     if newcomers := result["newcomers"]:
         lines += ["", f"{newcomers['users']:,} held-out users, from their answers and anonymous:"]
         for key, label in (("rmse", "RMSE"), ("perplexity", "Perplexity")):
@@ -41,4 +47,5 @@ def as_text(result: Mapping[str, Any]) -> str:
     for example in result["examples"]:
         lines += ["", f"Item {example['item']}", f"  review: {example['true']}"]
         lines.append(f"  model:  {example['written']}")
+        lines.append(f"  shown:  {example['shown'] or '(the fallback)'}")
     return "\n".join(lines)

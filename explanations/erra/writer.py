@@ -10,15 +10,17 @@ from typing import Literal
 import torch
 
 from explanations.erra.model import Model
+from explanations.erra.network import Inputs
 from explanations.erra.newcomer import Newcomers
 from explanations.erra.opinions import Aspect
+from explanations.erra.search import Search
 from explanations.erra.support import Support
 from explanations.erra.vocabulary import words
-from explanations.language.loading import parser
 from explanations.language.offence import is_offensive
 from recommender.errors import SlantError
 
 Fault = Literal["offensive", "unfinished", "repetitive", "unsupported"]
+_CANDIDATES = 30
 _LOOP = re.compile(r"((\w+ \w+) .+?),? (?:and|but) \2\b", re.IGNORECASE)
 
 
@@ -40,8 +42,8 @@ class Writer:
         self._model = Model.load(folder, torch.device("cpu"))
         self._newcomers = Newcomers(self._model)
         self._support = Support(self._model.dataset.support)
+        self._decoder = CheckedDecoder(self._model)
         self.items = frozenset(self._newcomers.numbers)
-        parser()  # now, and not while a participant waits
 
     def write(self, answers: Mapping[str, str], items: Sequence[str]) -> list[Sentence]:
         """One sentence for each item. An answer is liked, neutral, disliked or unseen."""
@@ -54,11 +56,37 @@ class Writer:
             return []
         inputs = self._newcomers.inputs(self._newcomers.represent(answers), items)
         ratings, texts = self._model.batches.answer(self._model.network, inputs)
-        return check(self._support, items, texts, ratings.tolist())
+        return self._decoder.mend(inputs, check(self._support, items, texts, ratings.tolist()))
 
     def supports(self, item: str, text: str) -> bool:
         """Whether the item's own training reviews support the aspects of any sentence."""
         return self._support.holds(item, text, self._support.aspects([text])[0])
+
+
+class CheckedDecoder:
+    """Decoding under the checks: the greedy sentence if it passes, or else a search's best."""
+
+    def __init__(self, model: Model) -> None:
+        self._search, self._support = Search(model), Support(model.dataset.support)
+        self._middle = sum(model.dataset.scale) / 2
+
+    def mend(self, inputs: Inputs, greedy: Sequence[Sentence]) -> list[Sentence]:
+        """A sentence keeps its fault only if nothing that passes is found in its place."""
+        return [
+            self._replace(inputs.select(slice(row, row + 1)), sentence)
+            if sentence.fault
+            else sentence
+            for row, sentence in enumerate(greedy)
+        ]
+
+    def _replace(self, inputs: Inputs, greedy: Sentence) -> Sentence:
+        # Blame is never turned into praise for the sake of passing, nor praise into blame.
+        praise = greedy.aspects[0].praise if greedy.aspects else greedy.rating > self._middle
+        for text in self._search.sentences(inputs, greedy.item, praise)[:_CANDIDATES]:
+            [sentence] = check(self._support, [greedy.item], [text], [greedy.rating])
+            if not sentence.fault:
+                return sentence
+        return greedy
 
 
 def check(

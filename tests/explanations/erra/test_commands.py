@@ -40,6 +40,7 @@ def test_a_planted_corpus_is_learnt(run, erra_model):
         assert common[score] < 97 < erra[score] == pytest.approx(nearest[score])
     assert (erra["fmr"], erra["fcr"], erra["agreement"], erra["showable"]) == (1, 1, 1, 1)
     assert (erra["usr"], common["usr"]) == (8 / result["rows"], 1 / result["rows"])
+    assert (result["erra_shown"], result["faults_shown"], result["uncovered"]) == (erra, {}, 0)
     assert result["bias"]["bleu1"] is common["rmse"] is None
 
     newcomers = result["newcomers"]
@@ -52,9 +53,9 @@ def test_the_text_report_shows_the_model_beside_its_baselines(run, erra_model):
         line.split()
         for line in run("evaluate_erra", erra_model, "--bertscore", "none").splitlines()
     ]
-    assert ["ERRA", "mean", "bias", "mf", "common", "nearest"] in lines
-    assert ["BERTScore", *"------"] in lines
-    assert any(line[:5] == ["FMR", "1.000", "-", "-", "-"] for line in lines)
+    assert ["ERRA", "shown", "mean", "bias", "mf", "common", "nearest"] in lines
+    assert ["BERTScore", *"-------"] in lines
+    assert any(line[:5] == ["FMR", "1.000", "1.000", "-", "-"] for line in lines)
 
 
 def test_a_seed_decides_the_model_whatever_the_order_of_the_file(train, reviews, tmp_path):
