@@ -53,6 +53,7 @@ class Settings(Part):
     triples: Rule
     sittings: int
     language: str
+    ask_data_use: bool = False
     attention_checks: int
     failed_checks_limit: int | None
     speeding_seconds: int

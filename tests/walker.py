@@ -20,7 +20,9 @@ def read_csv(path):
 
 
 class Walker:
-    def __init__(self, study, taste=usual_taste, **parameters):
+    def __init__(self, study, taste=usual_taste, browser=None, **parameters):
+        """With a `browser`, which is a test client, cookies are kept."""
+        self.browser = browser
         self.taste = taste
         self.answers = {}
         self.chosen = []
@@ -28,7 +30,7 @@ class Walker:
         self._land(self._client().get(self.url, parameters, follow=True))
 
     def _client(self):
-        return Client(enforce_csrf_checks=True)
+        return self.browser or Client(enforce_csrf_checks=True)
 
     def _land(self, response):
         self.response = response
@@ -39,7 +41,7 @@ class Walker:
 
     @property
     def step(self):
-        return self.url.rstrip("/").rsplit("/", 1)[1]
+        return self.url.partition("?")[0].rstrip("/").rsplit("/", 1)[1]
 
     @property
     def person(self):

@@ -23,35 +23,126 @@ function answerByKey(form, rows) {
     rows.forEach((each) => each.classList.toggle("current", each === row));
   };
   form.querySelector(".keys").hidden = false;
-  mark(firstOpen());
+  mark(firstOpen() ?? rows[0]);
   rows.forEach((row) => {
     row.addEventListener("focusin", () => mark(row));
-    row.addEventListener("click", (event) => event.detail && setTimeout(() => mark(firstOpen())));
+    row.addEventListener("click", (event) => event.detail && setTimeout(() => mark(firstOpen() ?? row)));
   });
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
     const input = /^[1-4]$/.test(event.key) && current?.querySelectorAll("input")[event.key - 1];
     if (!input) return;
-    input.checked = true;
+    input.click();
     const next = rows[rows.indexOf(current) + 1] ?? firstOpen();
     mark(next);
     (next?.querySelector(":checked") ?? next?.querySelector("input") ?? form.querySelector("button")).focus();
   });
 }
 
-const form = document.querySelector("form[data-timed]");
-if (form) {
-  recordTiming(form);
-  const rows = [...form.querySelectorAll(".rows fieldset")];
-  if (rows.length) answerByKey(form, rows);
+// Where every answer is optional, nothing would stop Enter from sending the form half done.
+function pickByEnter(event) {
+  if (event.key !== "Enter" || event.target.type !== "radio") return;
+  event.preventDefault();
+  event.target.click();
 }
-if (document.querySelector("form[data-poll]")) {
-  const poll = setInterval(async () => {
+
+// A page's answers stay on the device, under its address, until the server has them.
+const drafts = {
+  WEEK: 7 * 24 * 3600 * 1000,
+  use(action) {
+    try {
+      return action(localStorage);
+    } catch {
+      return null; // a browser that refuses cookies refuses this too
+    }
+  },
+  read: () => drafts.use((store) => JSON.parse(store.getItem(location.pathname))),
+  write(form, unsent) {
+    const draft = { answers: [...new FormData(form)], unsent, at: Date.now() };
+    drafts.use((store) => store.setItem(location.pathname, JSON.stringify(draft)));
+  },
+  drop: () => drafts.use((store) => store.removeItem(location.pathname)),
+  // Those of pages that this person has left behind, and anyone's old ones.
+  prune: () => drafts.use((store) => {
+    const own = new URL("..", location.href).pathname;
+    const detour = document.body.matches(".correction, .withdrawal");
+    for (const key of Object.keys(store).filter((key) => key.startsWith("/p/"))) {
+      const behind = own !== "/p/" && key.startsWith(own) && key !== location.pathname && !detour;
+      if (behind || Date.now() - JSON.parse(store[key]).at > drafts.WEEK) store.removeItem(key);
+    }
+  }),
+};
+
+function restore(form, answers) {
+  for (const field of form.querySelectorAll("input:not([type=hidden]), textarea")) {
+    const values = answers.filter(([name]) => name === field.name).map(([, value]) => value);
+    if (field.matches("[type=radio], [type=checkbox]")) field.checked = values.includes(field.value);
+    else field.value = values[0] ?? "";
+  }
+}
+
+// Sending from the page keeps it on screen when the network or the server fails.
+function sendReliably(form) {
+  const warning = Object.assign(document.createElement("div"), { className: "alert unsent", role: "alert" });
+  const again = Object.assign(document.createElement("button"), { type: "button", textContent: document.body.dataset.again });
+  warning.append(Object.assign(document.createElement("p"), { textContent: document.body.dataset.unsent }), again);
+  let button = form.querySelector("button");
+  let plainly = false;
+  again.addEventListener("click", () => form.requestSubmit(button));
+  const warn = () => {
+    form.querySelector(".actions").before(warning);
+    again.focus();
+  };
+
+  const draft = drafts.read();
+  if (draft) restore(form, draft.answers);
+  if (draft?.unsent) warn();
+  form.addEventListener("input", () => drafts.write(form, warning.isConnected));
+
+  form.addEventListener("submit", async (event) => {
+    if (plainly) return;
+    event.preventDefault();
+    if (form.ariaBusy) return;
+    form.ariaBusy = "true";
+    warning.remove();
+    button = event.submitter ?? button;
+    drafts.write(form, !button.name);
+    const body = new URLSearchParams(new FormData(form));
+    if (button.name) body.set(button.name, button.value);
+    const request = { method: "POST", body, headers: { "Slant-Script": "1" }, signal: AbortSignal.timeout?.(30000) };
+    const response = await fetch(location.pathname, request).catch(() => null);
+    if (response?.status === 204) {
+      drafts.drop();
+      location.assign(response.headers.get("Location"));
+      setTimeout(() => (form.ariaBusy = null), 5000); // in case loading that page is stopped
+    } else if (!response || response.status >= 500) {
+      form.ariaBusy = null;
+      warn();
+    } else {
+      // Nothing was stored, and the server has a page that says why.
+      drafts.write(form, false);
+      plainly = true;
+      form.requestSubmit(button);
+    }
+  });
+}
+
+function poll() {
+  const timer = setInterval(async () => {
     const response = await fetch(location.href, { method: "POST" });
     if (response.url === location.href) return;
-    clearInterval(poll);
+    clearInterval(timer);
     location.replace(response.url);
   }, 1500);
 }
+
+if (document.querySelector(".stale")) history.replaceState(null, "", location.pathname);
+drafts.prune();
+const form = document.querySelector("form[method=post]");
+if (form?.matches("[data-poll]")) poll();
+else if (form) sendReliably(form);
+if (form?.matches("[data-timed]")) recordTiming(form);
+if (form?.querySelector(".rows")) answerByKey(form, [...form.querySelectorAll(".rows fieldset")]);
+if (document.body.matches(".questionnaire")) form.addEventListener("keydown", pickByEnter);
 // A page restored by Back may be stale; the server knows the current one.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+addEventListener("pageshow", (event) => event.persisted && navigator.onLine && location.reload());

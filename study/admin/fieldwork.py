@@ -63,7 +63,7 @@ def invite(request: HttpRequest, study: Study) -> HttpResponseBase:
     context = {
         "waiting": sittings.waiting(study).count(),
         "people": (people := list(sittings.expected_back(study))),
-        "invited": [(person, platforms.sitting_pass(person)) for person in people],
+        "invited": [(person, platforms.sitting_pass(person.token)) for person in people],
         "address": site_address(request),
         "link": platforms.entry_link(study, site_address(request), second_sitting=True),
     }
@@ -85,6 +85,7 @@ def debrief(request: HttpRequest, study: Study) -> HttpResponseBase:
     context: dict[str, Any] = {"people": list(debriefing.undebriefed(study))}
     if context["people"]:
         context |= end.debrief(materials_for(study))
+        context["rows"] = [(person, end.slanted_for(person)) for person in context["people"]]
     return render_page(request, study, "debrief", "Dropouts to debrief", context)
 
 

@@ -16,7 +16,6 @@ from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation import entry, flow
 from study.participation.progress import percent_done
-from study.participation.stages import correction, withdrawal
 from study.participation.visit import Answers, InvalidAnswers, StaleStep
 from study.site.throttle import client_address
 
@@ -75,6 +74,8 @@ class Enter(APIView):
             )
         except entry.TurnedAway as refusal:
             status, detail = TURNED_AWAY.get(refusal.reason, NOT_OPEN)
+            if refusal.standing == "over":
+                detail = "This person's part in the study is over."
             raise Refusal(status, refusal.reason, detail) from refusal
         return Response(
             {"token": person.token, "participant": person.public_id, "step": person.step}
@@ -156,7 +157,6 @@ def _check_questions(person: Participant, answers: Answers) -> None:
 
 def _show(person: Participant, step: str, **more: list[str]) -> Response:
     materials = materials_for(person.study)
-    others = (correction.step_for(person), withdrawal.step_for(person))
     heading = {
         "title": materials.title,
         "contact": materials.contact,
@@ -169,7 +169,7 @@ def _show(person: Participant, step: str, **more: list[str]) -> Response:
             "step": step,
             **flow.show(person, step),
             "percent": percent_done(person),
-            "other_steps": [other for other in others if other and other != step],
+            "other_steps": [other for other in flow.other_steps(person) if other != step],
             "study": heading,
             **more,
         }

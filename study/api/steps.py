@@ -117,7 +117,9 @@ class StepSerializer(Serializer):
     text = _sometimes(CharField, "The consent, instructions or scenario, as sanitised HTML.")
     minutes = _sometimes(IntegerField, "consent: the expected length.")
     checks = _sometimes(BooleanField, "instructions: whether to warn of attention checks.")
-    sittings = _sometimes(IntegerField, "instructions: 2 if the choices come on another day.")
+    sittings = _sometimes(
+        IntegerField, "consent and instructions: 2 if the choices come on another day."
+    )
     page = _sometimes(IntegerField, "The page of this stage, from 1.")
     pages = _sometimes(IntegerField, "Null in a quick stage 1.", allow_null=True)
     usual_pages = _sometimes(IntegerField, "A quick stage 1's usual length.")
@@ -143,6 +145,14 @@ class StepSerializer(Serializer):
     return_url = _sometimes(CharField, "end and waiting: a link back to the platform, or empty.")
     credit_by_hand = _sometimes(BooleanField, "end and waiting: say that credit will follow.")
     sitting_pass = _sometimes(CharField, "waiting: what opens the second sitting, or empty.")
+    wanted_back = _sometimes(BooleanField, "waiting: whether they will be invited back.")
+    refusal = _sometimes(CharField, "consent: closed, paused or full if they cannot begin.")
+    may_be_last = _sometimes(BooleanField, "rating: warn that it may not be correctable.")
+    earned = _sometimes(CharField, "withdrawal: the last paid ending that they keep, or empty.")
+    ask_data_use = _sometimes(BooleanField, "end: answer `data_use`, yes or no, to get the code.")
+    slanted = _sometimes(
+        ListField, "end: their slanted cards: page, title, favoured, chosen.", child=DictField()
+    )
     withdrawn = _sometimes(BooleanField, "end: whether their answers were erased.")
     cut_off = _sometimes(BooleanField, "end: whether collection ended before they finished.")
     debrief = _sometimes(CharField, "end: sanitised HTML, which the client must show.")

@@ -75,6 +75,9 @@ PARTICIPANTS = Table(
             values=Participant.Ending.values,
         ),
         Column("paid_at", "datetime", "When a researcher marked them as paid."),
+        Column(
+            "data_use", "boolean", "Whether, if asked after the debrief, they let answers be used."
+        ),
         Column("first_sitting_paid_at", "datetime", "Likewise, for the first of two sittings."),
         Column("failed_checks", "integer", "How many attention checks they failed."),
         Column("median_choice_ms", "integer", "The median of their trials' response_ms."),

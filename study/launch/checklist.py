@@ -1,11 +1,9 @@
 """What would break a study if it opened now, and what its researcher should know."""
 
-import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
-from django.conf import settings
 from django.utils.translation import check_for_language
 
 from explanations.services import Service
@@ -15,11 +13,9 @@ from recommender.sources.item_table import namesakes_note
 from study.design.assignment import block_length
 from study.materials import Materials
 from study.models import Study
+from study.recruitment.warnings import fielding_warnings
 
 MAX_INELIGIBLE = 0.10
-_PLACEHOLDER = re.compile(
-    r"example\.(com|org|edu|net)|\b(todo|tbd|tbc|xxx+|your name)\b|\[.*\]", re.I
-)
 
 
 def catalog_faults(materials: Materials) -> list[str]:
@@ -65,7 +61,7 @@ def _too_few(materials: Materials) -> str:
 
 
 def warnings(study: Study, materials: Materials) -> list[str]:
-    return [*_about_materials(materials), *_about_fielding(study)]
+    return [*_about_materials(materials), *_about_balance(study), *fielding_warnings(study)]
 
 
 def _about_materials(materials: Materials) -> Iterator[str]:
@@ -103,20 +99,10 @@ def _about_materials(materials: Materials) -> Iterator[str]:
         )
 
 
-def _about_fielding(study: Study) -> Iterator[str]:
-    if not study.contact.strip() or _PLACEHOLDER.search(study.contact):
-        yield "The contact details are missing or look like a placeholder."
+def _about_balance(study: Study) -> Iterator[str]:
     block = block_length(study.read_design())
     if study.assignment == Study.Assignment.BALANCED and study.target % block:
         yield f"{study.target} is no multiple of {block}, so the finest cells will be uneven."
-    if study.rehearsal:
-        return
-    if not settings.PUBLIC_URL:
-        yield "SLANT_PUBLIC_URL is not set, so the link works on this computer only."
-    if study.attention_checks < 2 and study.platform == Study.Platform.PROLIFIC:
-        yield "Rejecting for inattention on Prolific takes two attention checks; there are fewer."
-    if study.platform == Study.Platform.SONA and not study.completed_url:
-        yield "Completion has no return address, so SONA will not grant credit by itself."
 
 
 def ineligible_share(materials: Materials) -> float | None:

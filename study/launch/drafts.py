@@ -2,6 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from recommender.errors import SlantError
 from study.models import Question, Study
@@ -24,7 +25,7 @@ def create_study(study: Study, questions: list[Question] | None = None) -> Study
     except ValidationError as error:
         problems = (f"{name}: {' '.join(why)}" for name, why in error.message_dict.items())
         raise SlantError(f"Cannot create {study.slug!r}. {' '.join(problems)}") from error
-    study.title = study.title or f"Choosing {study.catalog.noun_plural}"
+    study.title = study.title or _("Choosing %(nouns)s") % {"nouns": study.catalog.noun_plural}
     design = study.read_design()
     for name in Study.WORDING:
         setattr(study, name, getattr(study, name) or default_wording(name, study.catalog, design))

@@ -16,6 +16,7 @@ from recommender.seeding import draw
 from study.design.schema import Design
 from study.materials import FORMAT, FrozenCatalog, Materials, materials_for, read_snapshot, stock_of
 from study.models import Question, Snapshot, Study
+from study.wording import without_blanks
 
 CATALOG_FIELDS = ("name", "noun", "noun_plural", "verb", "credit", "model_file", "ratings_file")
 
@@ -53,6 +54,7 @@ def freeze(study: Study) -> Snapshot:
     items, lacking = supplies.items, supplies.lacking
     frozen = {name: stock.data for name, stock in supplies.stocks.items()}
     covered = {item.key for item in supplies.offered}
+    consent = without_blanks(study.consent)
     content = {
         "format": FORMAT,
         "versions": {name: version(name) for name in ("slant", "django", "numpy")},
@@ -61,8 +63,8 @@ def freeze(study: Study) -> Snapshot:
         "catalog": catalog.model_dump(),
         "design": {name: getattr(study, name) for name in Study.DESIGN},
         "quick": asdict(QuickSettings()),
-        "wording": {name: getattr(study, name) for name in Study.WORDING},
-        "consent_version": _digest(study.consent)[:12],
+        "wording": {name: getattr(study, name) for name in Study.WORDING} | {"consent": consent},
+        "consent_version": _digest(consent)[:12],
         "questions": [_question(each) for each in study.questions.all()] if study.pk else [],
         "items": [
             vars(item if item.key in covered else replace(item, aspects=[], texts={}))

@@ -102,6 +102,7 @@ class Participant(models.Model):
     first_trial_at = models.DateTimeField(null=True)
     chose_at = models.DateTimeField(null=True, help_text="When the last choice was made.")
     debriefed_at = models.DateTimeField(null=True)
+    data_use = models.BooleanField(null=True, help_text="If asked after the debrief.")
     last_answer_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 

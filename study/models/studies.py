@@ -183,6 +183,12 @@ class Study(models.Model):
     instructions = models.TextField(blank=True)
     scenario = models.TextField(blank=True)
     debrief = models.TextField(blank=True)
+    ask_data_use = models.BooleanField(
+        "ask to use the data",
+        default=False,
+        help_text="After the debrief, ask whether their answers may still be used. A no erases "
+        "them and frees the slot. Pay is the same either way.",
+    )
     contact = models.CharField(
         max_length=300, blank=True, help_text="Whom participants can ask, and how."
     )
@@ -229,6 +235,7 @@ class Study(models.Model):
         "design",
         "sittings",
         "language",
+        "ask_data_use",
         *RULES,
         "seed",
         "assignment",

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
@@ -17,16 +18,24 @@ from study.site import throttle
 
 # Wide enough for previews' ids; an unreplaced {{%PROLIFIC_PID%}} or %SURVEY_CODE% is not an id.
 _ID = re.compile(r"[\w.@+:-]{1,200}")
+AGAIN_PARAMETER = "again"
+Stage, Status = Participant.Stage, Participant.Status
 
 
 class TurnedAway(Exception):
-    def __init__(self, reason: str) -> None:
+    def __init__(self, reason: str, person: Participant | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
+        self.standing = _standing(person) if person else ""
 
 
-def enter(study: Study, parameters: Mapping[str, str], address: str = "") -> Participant:
-    """The person whom the link names, new or returning. Raises TurnedAway."""
+def enter(
+    study: Study, parameters: Mapping[str, str], address: str = "", remembered: str = ""
+) -> Participant:
+    """The person whom the link names, new or returning. Raises TurnedAway.
+
+    `remembered` is the token of whoever last entered from this browser.
+    """
     if not readiness.has_its_key():
         raise TurnedAway("unavailable")
     platform_id, submission_id = (
@@ -37,9 +46,15 @@ def enter(study: Study, parameters: Mapping[str, str], address: str = "") -> Par
     if invited and platforms.needs_pass(study):
         return _by_pass(study, parameters.get(platforms.PASS_PARAMETER, ""), platform_id)
     person = _known(study, platform_hash(study, platform_id))
+    if key and not (person and _is_invited(person)):
+        raise TurnedAway("not_invited", person)
+    if not platform_id and (last := _anonymous(study, remembered)):
+        again = parameters.get(AGAIN_PARAMETER)
+        if again == "carry-on" or last.stage == Stage.CONSENT:
+            return last
+        if again != "afresh":
+            raise TurnedAway("returning", last)
     if person is None:
-        if key:
-            raise TurnedAway("not_invited")
         if study.status != Study.Status.OPEN:
             raise TurnedAway(study.status)
         if platforms.needs_id(study) and not platform_id:
@@ -49,6 +64,8 @@ def enter(study: Study, parameters: Mapping[str, str], address: str = "") -> Par
         person, new = _admit(study, platform_id, submission_id, address)
         if new:
             return person
+    if constant_time_compare(remembered, person.token):
+        return person
     return _resume(person, submission_id, invited)
 
 
@@ -64,6 +81,23 @@ def _known(study: Study, digest: str) -> Participant | None:
         return None
     # The exclusion repeats the index's condition, without which SQLite would not use it.
     return study.participants.exclude(platform_hash="").filter(platform_hash=digest).first()
+
+
+def _anonymous(study: Study, token: str) -> Participant | None:
+    people = study.participants.filter(platform_hash="")
+    return people.filter(token=token).first() if _ID.fullmatch(token) else None
+
+
+def _is_invited(person: Participant) -> bool:
+    dropped = person.status in (Status.WITHDRAWN, Status.CUT_OFF)
+    return person.invited_until is not None and not dropped
+
+
+def _standing(person: Participant) -> str:
+    """Enough to word a refusal, and no more, since a stranger may have guessed the id."""
+    if person.step == Stage.END or (person.stage == Stage.WAITING and person.exclusion_reason):
+        return "over"
+    return "between" if person.stage in (Stage.WAITING, Stage.WELCOME) else "under_way"
 
 
 @write_turn()
@@ -83,7 +117,8 @@ def _admit(
         platform_id=platform_id,
         submission_id=submission_id,
         platform_hash=digest,
-        place_until=now + places.READING_TIME,
+        # An anonymous visit may be a chat app's preview, so it takes its place at consent.
+        place_until=now + places.READING_TIME if platform_id else None,
     ), True
 
 
@@ -93,30 +128,31 @@ def _resume(person: Participant, submission_id: str, invited: bool) -> Participa
     if submission_id and any(constant_time_compare(submission_id, each) for each in known):
         return person
     here = Participant.objects.filter(pk=person.pk)
-    if invited and person.stage == Participant.Stage.WAITING:
-        raise TurnedAway("not_invited")
-    if invited and here.filter(stage=Participant.Stage.WELCOME).update(
-        second_submission_id=submission_id
-    ):
+    # Also for someone who began the second sitting by their personal link.
+    unclaimed = Q(stage=Stage.WELCOME) | Q(second_submission_id="") & ~Q(platform_id="")
+    if invited and here.filter(unclaimed).update(second_submission_id=submission_id):
         return person
     # An empty record starts afresh under a new token, so that two people never share one.
     person.token = new_token()
-    if here.filter(stage=Participant.Stage.CONSENT).update(
-        token=person.token, submission_id=submission_id
-    ):
+    if here.filter(stage=Stage.CONSENT).update(token=person.token, submission_id=submission_id):
         return person
-    raise TurnedAway("started")
+    raise TurnedAway("started", person)
 
 
 def _by_pass(study: Study, typed: str, survey_code: str) -> Participant:
     typed = "".join(typed.upper().split())
     if not typed:
         raise TurnedAway("no_pass")
-    for person in study.participants.filter(rated_at__isnull=False).only("token", "study"):
-        if constant_time_compare(typed, platforms.sitting_pass(person)):
+    tokens = study.participants.filter(rated_at__isnull=False).values_list("token", flat=True)
+    for token in tokens:
+        if constant_time_compare(typed, platforms.sitting_pass(token)):
+            person = study.participants.get(token=token)
+            if not _is_invited(person):
+                raise TurnedAway("not_invited", person)
             if survey_code:
-                study.participants.filter(pk=person.pk).update(second_submission_id=survey_code)
-            return study.participants.get(pk=person.pk)
+                person.second_submission_id = survey_code
+                person.save(update_fields=["second_submission_id"])
+            return person
     raise TurnedAway("wrong_pass")
 
 

@@ -72,11 +72,15 @@ def answer(
         stage.answer(Visit(participant, now or timezone.now()), answers)
 
 
+def other_steps(participant: Participant) -> dict[str, str]:
+    """The steps that are open beside the current one, each with its stage."""
+    detours = {"correction": correction, "withdrawal": withdrawal, "consent": consent}
+    return {step: name for name, each in detours.items() if (step := each.step_for(participant))}
+
+
 def _stage_of(participant: Participant, step: str) -> str:
     if step == participant.step:
         return step.partition("-")[0]
-    if step == correction.step_for(participant):
-        return "correction"
-    if step == withdrawal.step_for(participant):
-        return "withdrawal"
+    if stage := other_steps(participant).get(step):
+        return stage
     raise StaleStep

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from study.models import Participant, Study
 
 FOR_GOOD = datetime(9000, 1, 1, tzinfo=UTC)
-# Short, since link previews and the merely curious also open the consent page.
+# Short, since the merely curious also open the consent page.
 READING_TIME = timedelta(minutes=10)
 
 

@@ -1,7 +1,8 @@
-"""Participant pages. The token in the address is the credential: no session, no cookie."""
+"""Participant pages. The token in the address is the credential, and no page needs a cookie."""
 
 import logging
 from contextlib import AbstractContextManager, nullcontext
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -21,9 +22,13 @@ from study.participation.visit import Answers, InvalidAnswers, StaleStep
 from study.recruitment.platforms import PASS_PARAMETER
 from study.site.throttle import client_address
 
+Status = Participant.Status
 logger = logging.getLogger(__name__)
 # Not stored, so that Back asks the server and lands on the current step.
 FRESH = {"Cache-Control": "no-store"}
+# Lets a link that names no submission lead back to its person, in the same browser.
+COOKIE, COOKIE_LIFE = "participant", timedelta(days=30)
+ANSWERED = "answered"
 
 
 @require_GET
@@ -32,16 +37,38 @@ def enter(request: HttpRequest, slug: str) -> HttpResponse:
         study = Study.objects.filter(slug=slug).first()
         if study is None:
             return _notice("unknown", 404)
+        remembered = request.COOKIES.get(COOKIE, "")
         try:
-            return _onward(entry.enter(study, request.GET.dict(), client_address(request)))
+            person = entry.enter(study, request.GET.dict(), client_address(request), remembered)
         except entry.TurnedAway as refusal:
             with _language(study.language):
-                status = {"no_id": 400, "crowded": 429, "unavailable": 503}.get(refusal.reason, 403)
-                link = [pair for pair in request.GET.items() if pair[0] != PASS_PARAMETER]
-                context = {"reason": refusal.reason, "contact": study.contact, "link": link}
-                return _page("notice", context, status)
+                return _turn_away(request, study, refusal)
     except (DatabaseError, InterfaceError):
         return _retry(request)
+    response = _onward(request, person)
+    if not person.submission_id:
+        response.set_cookie(
+            COOKIE,
+            person.token,
+            COOKIE_LIFE,
+            path=study.get_absolute_url(),
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Lax",
+        )
+    return response
+
+
+def _turn_away(request: HttpRequest, study: Study, refusal: entry.TurnedAway) -> HttpResponse:
+    asked = (PASS_PARAMETER, entry.AGAIN_PARAMETER)
+    context = {
+        "reason": refusal.reason,
+        "standing": refusal.standing,
+        "contact": study.contact,
+        "link": [(name, value) for name, value in request.GET.items() if name not in asked],
+    }
+    statuses = {"returning": 200, "no_pass": 200, "no_id": 400, "crowded": 429, "unavailable": 503}
+    return _page("notice", context, statuses.get(refusal.reason, 403))
 
 
 @csrf_exempt
@@ -59,7 +86,9 @@ def step(request: HttpRequest, token: str, step: str = "") -> HttpResponse:
                     return _serve(request, person, step, answers)
             except StaleStep:
                 person.refresh_from_db(fields=["stage", "page", "status"])
-                return _onward(person)
+                # A last page that says why nothing more is taken needs no note.
+                stopped = person.status in (Status.WITHDRAWN, Status.CUT_OFF)
+                return _onward(request, person, f"?{ANSWERED}" if answers and not stopped else "")
     except (DatabaseError, InterfaceError):
         return _retry(request)
 
@@ -69,16 +98,17 @@ def _serve(request: HttpRequest, person: Participant, step: str, answers: Answer
     if request.method == "POST":
         try:
             flow.answer(person, step, answers)
-            return _onward(person)
+            return _onward(request, person)
         except InvalidAnswers as invalid:
             problems = invalid.problems
-    return HttpResponse(
-        step_html(person, flow.show(person, step), answers, problems), headers=FRESH
-    )
+    content = flow.show(person, step) | {"stale": ANSWERED in request.GET and not problems}
+    return HttpResponse(step_html(person, content, answers, problems), headers=FRESH)
 
 
-def _onward(person: Participant) -> HttpResponse:
-    return HttpResponseRedirect(person.get_absolute_url(), headers=FRESH)
+def _onward(request: HttpRequest, person: Participant, query: str = "") -> HttpResponse:
+    # A script cannot read a redirect, and following it would load the next page twice.
+    status = 204 if "HTTP_SLANT_SCRIPT" in request.META else 302
+    return HttpResponseRedirect(person.get_absolute_url() + query, status=status, headers=FRESH)
 
 
 def _language(code: str) -> AbstractContextManager[Any]:

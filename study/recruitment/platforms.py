@@ -72,9 +72,9 @@ def needs_pass(study: Study) -> bool:
     return study.platform == Study.Platform.SONA and study.sittings == 2
 
 
-def sitting_pass(person: Participant) -> str:
+def sitting_pass(token: str) -> str:
     """What someone types to be recognised in the second sitting."""
-    digits = salted_hmac("sitting pass", person.token, algorithm="sha256").digest()[:8]
+    digits = salted_hmac("sitting pass", token, algorithm="sha256").digest()[:8]
     return "".join(CODE_CHARACTERS[digit % len(CODE_CHARACTERS)] for digit in digits)
 
 

@@ -8,6 +8,7 @@ from django.conf import settings
 from study.models import Study
 from study.recruitment import platforms
 from study.recruitment.payment import PAID_ENDINGS
+from study.wording import blanks_in
 
 Platform = Study.Platform
 _PLACEHOLDER = re.compile(
@@ -24,6 +25,11 @@ _BY_HAND = {
 def fielding_warnings(study: Study) -> Iterator[str]:
     if not study.contact.strip() or _PLACEHOLDER.search(study.contact):
         yield "The contact details are missing or look like a placeholder."
+    if blanks := blanks_in(study.consent):
+        yield (
+            f"The consent text has blanks left: {', '.join(blanks)}. Write over each [[blank]] "
+            "under Wording, or its line is left out. Ethics boards expect them."
+        )
     if study.rehearsal:
         return
     if not settings.PUBLIC_URL:

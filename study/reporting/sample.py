@@ -13,6 +13,7 @@ from study.design.conditions import GENERATED
 from study.materials import materials_for
 from study.models import Card, Participant, Question, QuestionAnswer, RatingPage, Study, Trial
 from study.participation.progress import CHOICE_SECONDS, RATING_PAGE_SECONDS
+from study.participation.stages.end import REFUSED
 from study.reading import READER, participants_of
 from study.reporting.document import Column, Section, Table, tabulate
 from study.reporting.phrases import COUNT, SHARE, counted
@@ -96,6 +97,8 @@ def _fate(status: Any, stage: Any, included: bool, reason: str) -> tuple[int, st
         # A researcher's own reasons are one to a person, and the log has them.
         by_rule = reason.startswith("rule")
         return 1, f"{_EXCLUDED} {'by ' + reason.replace('_', ' ') if by_rule else 'by hand'}"
+    if reason == REFUSED:
+        return 2 + list(_ENDED).index(status), "Refused the use of their data after the debrief"
     if status in _ENDED:
         return 2 + list(_ENDED).index(status), _ENDED[status]
     place = list(_UNFINISHED.values()).index(where := _UNFINISHED.get(stage, "in stage 2"))

@@ -46,7 +46,7 @@ def test_on_a_phone_without_javascript_then_in_the_admin(study, live_server, adm
     page.get_by_label("35–44").check()
     page.get_by_role("button", name="Finish").click()
     assert page.locator(".code").inner_text() == study.completed_code
-    assert context.cookies() == []
+    assert not context.cookies(page.url)
     person = study.participants.get()
     assert [trial.chosen_item for trial in person.trials.order_by("position")] == chosen
 

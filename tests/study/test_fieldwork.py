@@ -222,7 +222,7 @@ def test_ids_are_purged_after_payment_and_still_bar_re_entry(admin_client, study
     admin_client.post(page(study, "pay/purge"))
     ids = study.participants.order_by("id").values_list("platform_id", "submission_id")
     assert list(ids) == [("", ""), ("owed", "s-owed")]
-    assert "already started" in recruited(study, "paid").text
+    assert "is over" in recruited(study, "paid").text
 
 
 def test_a_researcher_erases_one_person(admin_client, study):

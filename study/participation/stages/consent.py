@@ -10,11 +10,20 @@ from study.participation import places
 from study.participation.progress import expected_minutes
 from study.participation.visit import Answers, InvalidAnswers, Visit
 
+DECLINED = "declined consent"
+
+
+def step_for(participant: Participant) -> str | None:
+    """Declining may have been a slip, so the page stays open under another name."""
+    return "reconsider" if participant.status == Participant.Status.DECLINED else None
+
 
 def show(visit: Visit) -> dict[str, Any]:
     return {
         "text": consent_text(visit.materials),
         "minutes": expected_minutes(visit.materials),
+        "sittings": visit.materials.settings.sittings,
+        "refusal": _refusal(visit),
     }
 
 
@@ -33,24 +42,49 @@ def consent_text(materials: Materials) -> SafeString:
 def answer(visit: Visit, answers: Answers) -> None:
     match answers.get("consent"):
         case "yes":
-            _keep_place(visit)
-            visit.advance(
-                Participant.Stage.INSTRUCTIONS,
-                consent_version=visit.materials.consent_version,
-                consented_at=visit.now,
-            )
+            _agree(visit)
         case "no":
-            visit.end(Participant.Status.DECLINED, "declined consent")
+            visit.end(Participant.Status.DECLINED, DECLINED)
         case _:
             raise InvalidAnswers({"consent": _("Please say whether you agree to take part.")})
 
 
-def _keep_place(visit: Visit) -> None:
-    """Someone who left the consent page open may have lost their place. Say so before any work."""
+def _agree(visit: Visit) -> None:
     person = visit.participant
-    if person.study.status == Study.Status.CLOSED:
-        raise InvalidAnswers({"consent": _("Sorry, this study has closed.")})
-    if person.place_until is None or person.place_until <= visit.now:
+    if not _holds_place(visit):
         visit.advance(person.stage, place_until=None)  # rows lock in one order: person, then study
-        if not places.has_room(person.study_id, visit.now):
-            raise InvalidAnswers({"consent": _("Sorry, this study has filled up meanwhile.")})
+        places.take_turn(person.study_id)
+    if refusal := _refusal(visit):
+        sorry = {
+            "closed": _("This study has closed"),
+            "paused": _("This study is not open at the moment"),
+            "full": _("This study is full"),
+        }
+        raise InvalidAnswers({"consent": sorry[refusal]})
+    reopened = {}
+    if person.exclusion_reason == DECLINED:
+        person.exclusion_reason = reopened["exclusion_reason"] = ""
+    visit.advance(
+        Participant.Stage.INSTRUCTIONS,
+        status=Participant.Status.ACTIVE,
+        ending="",
+        finished_at=None,
+        consent_version=visit.materials.consent_version,
+        consented_at=visit.now,
+        **reopened,
+    )
+
+
+def _refusal(visit: Visit) -> str:
+    """Why this person cannot begin, if they cannot. Without a place they are a newcomer."""
+    study = visit.participant.study
+    if _holds_place(visit) and study.status != Study.Status.CLOSED:
+        return ""
+    if study.status != Study.Status.OPEN:
+        return study.status
+    return "full" if places.taken(study.pk, visit.now) >= study.target else ""
+
+
+def _holds_place(visit: Visit) -> bool:
+    until = visit.participant.place_until
+    return until is not None and until > visit.now

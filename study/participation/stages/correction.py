@@ -5,9 +5,12 @@ It is a step of its own, so that a stale copy of the original page can never ove
 
 from typing import Any
 
+from django.db.models import F
+
 from study.models import Participant, RatingPage
 from study.participation.stages import rating
 from study.participation.visit import Answers, StaleStep, Visit
+from study.quality import attention
 
 
 def step_for(participant: Participant) -> str | None:
@@ -18,6 +21,8 @@ def step_for(participant: Participant) -> str | None:
 def show(visit: Visit) -> dict[str, Any]:
     page = rating.find_page(visit, visit.participant.page - 1)
     answers = {f"item-{key}": value for key, value in page.answers.items()}
+    if page.check_expected:
+        answers[attention.FIELD] = page.check_answer
     return {**rating.content(visit, page), "answers": answers, "revision": page.corrections}
 
 
@@ -28,8 +33,13 @@ def answer(visit: Visit, answers: Answers) -> None:
     page = rating.find_page(visit, person.page - 1)
     if answers.get("revision", str(page.corrections)) != str(page.corrections):
         raise StaleStep
-    given = rating.validated(page, answers)
-    if given != page.answers:
+    checked = bool(page.check_expected) and attention.FIELD in answers
+    given = rating.validated(page, answers, with_check=checked)
+    check = answers[attention.FIELD] if checked else page.check_answer
+    if (given, check) != (page.answers, page.check_answer):
         RatingPage.objects.filter(pk=page.pk).update(
-            answers=given, corrections=page.corrections + 1
+            answers=given, check_answer=check, corrections=page.corrections + 1
         )
+        answered = person.rating_pages.filter(number__lt=person.page)
+        failed = answered.exclude(check_answer=F("check_expected")).count()
+        rating.go_on(visit, person.page, failed)

@@ -6,29 +6,50 @@ from typing import Any
 from django.utils.html import format_html_join
 from django.utils.translation import gettext as _
 
-from study.materials import Materials
-from study.models import Participant, Study
+from study.materials import Materials, materials_for
+from study.models import Card, Participant, Study
 from study.participation import rows
-from study.participation.visit import Answers, StaleStep, Visit
+from study.participation.erasure import withdraw
+from study.participation.visit import Answers, InvalidAnswers, StaleStep, Visit
 from study.recruitment.payment import PAID_ENDINGS
 from study.recruitment.platforms import code_for, return_link
 
+Status = Participant.Status
+REFUSED = "refused the use of their data"
+
 
 def show(visit: Visit) -> dict[str, Any]:
-    person = visit.participant
-    content = (receipt(person) if person.ending else {}) | {
-        "withdrawn": person.status == Participant.Status.WITHDRAWN,
-        "cut_off": person.status == Participant.Status.CUT_OFF,
+    person, asking = visit.participant, _asks_data_use(visit)
+    content = (receipt(person) if person.ending and not asking else {}) | {
+        "withdrawn": person.status == Status.WITHDRAWN,
+        "cut_off": person.status == Status.CUT_OFF,
+        "ask_data_use": asking,
     }
     if person.first_trial_at:
-        content |= debrief(visit.materials)
+        content |= debrief(visit.materials) | {"slanted": slanted_for(person)}
         if person.debriefed_at is None:
             rows.update(Participant, {"debriefed_at": visit.now}, id=person.pk, debriefed_at=None)
     return content
 
 
 def answer(visit: Visit, answers: Answers) -> None:
-    raise StaleStep
+    """They have finished and are owed their pay already, whatever they say here."""
+    person = visit.participant
+    if not _asks_data_use(visit):
+        raise StaleStep
+    if answers.get("data_use") not in ("yes", "no"):
+        raise InvalidAnswers({"data_use": _("Choose one answer.")})
+    person.data_use = answers["data_use"] == "yes"
+    if not rows.update(Participant, {"data_use": person.data_use}, id=person.pk, data_use=None):
+        raise StaleStep
+    if not person.data_use:
+        withdraw(person, visit.now, REFUSED)
+
+
+def _asks_data_use(visit: Visit) -> bool:
+    person = visit.participant
+    finished = person.status in (Status.COMPLETED, Status.OVERFLOW)
+    return visit.materials.settings.ask_data_use and finished and person.data_use is None
 
 
 def receipt(person: Participant) -> dict[str, Any]:
@@ -41,6 +62,19 @@ def receipt(person: Participant) -> dict[str, Any]:
         "return_url": link,
         "credit_by_hand": on_sona and not link and person.ending in PAID_ENDINGS,
     }
+
+
+def slanted_for(person: Participant) -> list[dict[str, Any]]:
+    """The cards with a dose among those that they were shown, as stored."""
+    items = materials_for(person.study).items
+    shown = Card.objects.filter(trial__participant=person, trial__shown_at__isnull=False)
+    cards = shown.exclude(dose=0).order_by("trial__position", "screen_position")
+    return [
+        {"page": page, "title": items[key].title, "favoured": dose > 0, "chosen": key == chosen}
+        for page, key, dose, chosen in cards.values_list(
+            "trial__position", "item", "dose", "trial__chosen_item"
+        )
+    ]
 
 
 def debrief(materials: Materials) -> dict[str, Any]:

@@ -17,11 +17,8 @@ ANSWERS = ("unseen", "disliked", "neutral", "liked")
 def show(visit: Visit) -> dict[str, Any]:
     page = find_page(visit, visit.participant.page)
     visit.mark_shown(page)
-    shown = content(visit, page)
-    if page.check_expected:
-        wanted = dict(shown["options"])[page.check_expected]
-        shown["check"] = _("Attention check: choose “%(answer)s” here.") % {"answer": wanted}
-    return shown
+    last = page.number == visit.participant.rating_pages_issued
+    return content(visit, page) | {"may_be_last": last}
 
 
 def answer(visit: Visit, answers: Answers) -> None:
@@ -29,15 +26,20 @@ def answer(visit: Visit, answers: Answers) -> None:
     page = find_page(visit, person.page)
     given = validated(page, answers, with_check=bool(page.check_expected))
     check = answers[attention.FIELD] if page.check_expected else ""
-    failed = person.failed_checks + (check != page.check_expected)
-    limit = visit.materials.settings.failed_checks_limit
-    if limit and failed >= limit:
-        visit.end(Participant.Status.FAILED_CHECKS, "rule: failed checks", failed_checks=failed)
-    else:
-        visit.advance(Participant.Stage.RATING, page.number + 1, failed_checks=failed)
+    go_on(visit, page.number + 1, person.failed_checks + (check != page.check_expected))
     visit.mark_answered(page, answers, answers=given, check_answer=check)
     if person.page > person.rating_pages_issued and not elicitation.ask_more(visit):
         begin_choices(visit)
+
+
+def go_on(visit: Visit, number: int, failed_checks: int) -> None:
+    """To this page, unless that many failures end the study."""
+    limit = visit.materials.settings.failed_checks_limit
+    if limit and failed_checks >= limit:
+        status = Participant.Status.FAILED_CHECKS
+        visit.end(status, "rule: failed checks", failed_checks=failed_checks)
+    else:
+        visit.advance(Participant.Stage.RATING, number, failed_checks=failed_checks)
 
 
 def find_page(visit: Visit, number: int) -> RatingPage:
@@ -49,12 +51,16 @@ def find_page(visit: Visit, number: int) -> RatingPage:
 def content(visit: Visit, page: RatingPage) -> dict[str, Any]:
     unseen = _("Not %(verb)s") % {"verb": visit.materials.catalog.verb}
     labels = (unseen, _("Disliked"), _("Neutral"), _("Liked"))
-    return {
+    shown = {
         "page": page.number,
         **progress.rating_length(visit.participant),
         "items": [label(visit.materials.items[key]) for key in page.items],
         "options": list(zip(ANSWERS, labels, strict=True)),
     }
+    if page.check_expected:
+        asked = labels[ANSWERS.index(page.check_expected)]
+        shown["check"] = _("Attention check: choose “%(answer)s” here.") % {"answer": asked}
+    return shown
 
 
 def validated(page: RatingPage, answers: Answers, with_check: bool = False) -> dict[str, str]:

@@ -9,8 +9,9 @@ from study.recruitment.platforms import needs_pass, sitting_pass
 
 def show(visit: Visit) -> dict[str, Any]:
     person = visit.participant
-    content = end.receipt(person)
-    return content | {"sitting_pass": sitting_pass(person) if needs_pass(person.study) else ""}
+    content, wanted = end.receipt(person), not person.exclusion_reason
+    secret = sitting_pass(person.token) if wanted and needs_pass(person.study) else ""
+    return content | {"wanted_back": wanted, "sitting_pass": secret}
 
 
 def answer(visit: Visit, answers: Answers) -> None:

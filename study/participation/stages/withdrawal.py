@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from study.models import Participant
 from study.participation.erasure import withdraw
 from study.participation.visit import Answers, InvalidAnswers, Visit
+from study.recruitment.payment import wages_of
 
 
 def step_for(participant: Participant) -> str | None:
@@ -15,7 +16,9 @@ def step_for(participant: Participant) -> str | None:
 
 
 def show(visit: Visit) -> dict[str, Any]:
-    return {"finished": visit.participant.stage == Participant.Stage.END}
+    person = visit.participant
+    earned = [wage.ending for wage in wages_of(person)]
+    return {"finished": person.step == Participant.Stage.END, "earned": "".join(earned[-1:])}
 
 
 def answer(visit: Visit, answers: Answers) -> None:

@@ -1,6 +1,7 @@
 """Places, platforms, endings and sittings."""
 
 from datetime import timedelta
+from functools import partial
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -44,7 +45,9 @@ def test_other_endings_give_their_place_back(make_study, ending):
 
 def test_one_of_many_gets_the_last_place(make_study):
     study = make_study(target=1)
-    replies = together([lambda: Client().get(study.get_absolute_url())] * 8)
+    replies = together(
+        [partial(Client().get, study.get_absolute_url(), {"PROLIFIC_PID": n}) for n in range(8)]
+    )
     assert sorted(reply.status_code for reply in replies) == [302] + [403] * 7
 
 
@@ -53,7 +56,7 @@ def test_someone_who_lingers_on_consent_is_told_before_any_work(make_study):
     lingering = Walker(study)
     go_idle(lingering)
     Walker(study).until("rating-1")
-    assert "filled up" in lingering.submit().text and lingering.step == "consent"
+    assert "is full" in lingering.submit().text and lingering.step == "consent"
 
 
 def test_pausing_and_closing_stop_only_newcomers(study):
@@ -128,7 +131,7 @@ def test_two_sittings(run, make_study):
     run("assign_conditions", "pilot")
     assert first.person.trials.count() == 12
 
-    assert "already started" in Walker(study, **again | {"sitting": "guess"}).text
+    assert "finished the first" in Walker(study, **again | {"sitting": "guess"}).text
     assert "no invitation" in Walker(study, PROLIFIC_PID="new", sitting=sitting_key(study)).text
     Walker(study, **again).until("choice-3")
     assert "already started" in Walker(study, **again | {"SESSION_ID": "third"}).text

@@ -1,0 +1,50 @@
+"""Consent and the debrief."""
+
+import pytest
+
+from study.launch.opening import open_study
+from study.models import Card
+from study.recruitment.payment import unpaid
+from tests.study.fieldwork.steps import page, recruited, report
+from tests.walker import Walker
+
+
+def test_the_checklist_names_the_blanks_in_consent_and_people_never_see_one(
+    admin_client, make_study
+):
+    study = make_study(opened=False, sittings=2)
+    study.consent = study.consent.replace("[[institution]]", "the University")
+    study.save()
+    assert "approval number, pay, retention period" in admin_client.get(page(study, "launch")).text
+    open_study(study)
+    text = Walker(study).text
+    assert "run by the University" in text and "[[" not in text and "approval" not in text
+    assert "two sittings" in text
+
+
+def test_the_debrief_names_the_cards_that_were_slanted_for_this_person(study):
+    walker = Walker(study).finish()
+    slanted = Card.objects.exclude(dose=0).order_by("trial__position")
+    for direction, cards in (
+        ("for", slanted.filter(dose__gt=0)),
+        ("against", slanted.filter(dose__lt=0)),
+    ):
+        told = [each.text for each in walker.page.select(f".slanted .{direction} li")]
+        chosen = dict.fromkeys(walker.chosen, " (your choice)")
+        assert told == [f"Film {card.item}{chosen.get(card.item, '')}" for card in cards] != []
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_pay_does_not_depend_on_letting_the_data_be_used(make_study, answer):
+    study = make_study(ask_data_use=True)
+    walker = recruited(study, "a").finish()
+    assert "deliberately slanted" in walker.text and list(unpaid(study)) == [walker.person]
+    assert "Choose one" in walker.post({}).text
+
+    walker.post({"data_use": answer})
+    walker.post({"data_use": "no" if answer == "yes" else "yes"})
+    person = walker.person
+    assert study.completed_code in walker.text and not walker.page.form
+    assert person.included == person.data_use == person.trials.exists() == (answer == "yes")
+    assert list(unpaid(study)) == [person]
+    assert ("Refused the use of their data" in report(study)) == (answer == "no")
