@@ -68,6 +68,12 @@ def default_questions(catalog: Catalog, design: Design | None = None) -> list[Qu
             [_("Under 2 hours"), *spans, _("Over 16 hours")],
         ),
         ("guided", guided, []),
+        ("purpose", _("What do you think this study was about?"), []),
+        (
+            "suspicion",  # the report reads its first option as yes, in any language
+            _("Did you suspect that some descriptions were written to steer you?"),
+            [_("Yes"), _("No")],
+        ),
     ]
     return [
         Question(
