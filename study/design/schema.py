@@ -242,6 +242,13 @@ class Design(Entry):
     def has_choice(self) -> bool:
         return any(CHOICE in step.ask for step in self.steps)
 
+    def is_follow_up(self, number: int) -> bool:
+        """Whether a step, counted from 1, only asks about the trial and shows nothing new."""
+        step = self.steps[number - 1]
+        asked = [self.questions.get(key) for key in step.ask]
+        about_trial = all(question and question.about == "trial" for question in asked)
+        return number > 1 and about_trial and set(step.show) <= set(self.steps[number - 2].show)
+
     @property
     def shows_aspects(self) -> bool:
         return any("aspects" in step.show for step in self.steps)

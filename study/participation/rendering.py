@@ -58,6 +58,7 @@ def page_html(
 
     frame = asking(content) | {
         "cards": [asking(card) for card in content.get("cards", ())],
+        "ask_first": "part" in content and materials.design.is_follow_up(content["part"]),
         "picked": given.get("choice"),
         "problems": wrong,
         "title": materials.title,
