@@ -1,3 +1,4 @@
+from study.models.agents import AgentReply
 from study.models.answers import Card, QuestionAnswer, RatingPage, Trial, TrialAnswer
 from study.models.events import Event
 from study.models.keys import KeyPrint
@@ -6,6 +7,7 @@ from study.models.studies import Question, Snapshot, Study
 from study.models.tallies import Tally
 
 __all__ = [
+    "AgentReply",
     "Card",
     "Claim",
     "Event",

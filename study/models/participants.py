@@ -63,6 +63,9 @@ class Participant(models.Model):
     token = models.CharField(max_length=40, unique=True, default=new_token, editable=False)
     seed = models.PositiveBigIntegerField(default=new_seed)
     simulated = models.BooleanField(default=False)
+    agent = models.CharField(
+        max_length=200, blank=True, help_text="The language model that answered as this person."
+    )
     ranker = models.CharField(
         max_length=200, blank=True, help_text="The service that ranked, or why it did not."
     )
@@ -119,10 +122,17 @@ class Participant(models.Model):
         ]
 
     def __str__(self) -> str:
+        if self.agent:
+            return f"{self.public_id} (simulated, model-made by {self.agent})"
         return f"{self.public_id} (simulated)" if self.simulated else self.public_id
 
     def get_absolute_url(self) -> str:
         return reverse("step", args=[self.token, self.step])
+
+    @property
+    def reads(self) -> bool:
+        """People and agents do. Other simulated participants need no words."""
+        return bool(self.agent) or not self.simulated
 
     @property
     def step(self) -> str:

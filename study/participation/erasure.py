@@ -44,6 +44,7 @@ def withdraw(person: Participant, now: datetime, reason: str = "withdrew") -> No
         transaction.on_commit(partial(default_storage.delete, image))
     for answers in (person.rating_pages, person.trials, person.question_answers):
         answers.all().delete()
+    person.agent_replies.all().delete()
     Claim.objects.filter(participant=person).delete()
 
 

@@ -42,9 +42,9 @@ _EARLY = Participant.objects.filter(stage__in=[Stage.PREPARING, Stage.WELCOME])
 
 def request_sentences(person: Participant) -> None:
     if materials_for(person.study).design.ranking:
-        person.ranker = SIMULATED if person.simulated else UNWRITTEN
+        person.ranker = UNWRITTEN if person.reads else SIMULATED
         person.save(update_fields=["ranker"])
-    if not person.simulated:  # they read nothing, and would hold up those who do
+    if not person.simulated:  # who would hold up people; an agent's run calls `prepare`
         title = f"Sentences for {person.public_id}"
         enqueue(write_sentences, title, arguments={"participant": person.pk}, urgent=True)
 

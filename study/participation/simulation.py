@@ -1,7 +1,9 @@
 """Simulated participants: real raters' tastes, the real flow, and a planted effect."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import timedelta
+from functools import partial
+from typing import Any
 
 import numpy as np
 from django.utils import timezone
@@ -40,6 +42,7 @@ def fill_rehearsal(
     """Simulate until `participants` have finished, raising the rehearsal's target if need be."""
     study = find_study(slug)
     check_can_simulate(study)
+    check_one_kind(study)
     effects = Effects(dose=effect, dose_x_format=format_effect)
     assumed = Assumptions.of(materials_for(study).design, effects, assume)
     raised = " Its target was raised to match." if raise_target(study, participants) else ""
@@ -60,6 +63,16 @@ def simulate(
     check_can_simulate(study)
     if isinstance(assumed, Effects):
         assumed = Assumptions.of(materials_for(study).design, assumed)
+    return send_in(study, participants, seed, partial(_take_part, study, assumed, dropout))
+
+
+def send_in(
+    study: Study,
+    participants: int,
+    seed: int,
+    take_part: Callable[[Mapping[str, str], int], Participant],
+) -> Iterator[Participant]:
+    """Give `take_part` one rater's answers and a seed after another, and yield its finishers."""
     ratings = load_ratings(materials_for(study).catalog.ratings_file)
     raters = np.random.default_rng(seed).permutation(ratings.users)
     earlier = study.participants.filter(simulated=True)
@@ -68,7 +81,7 @@ def simulate(
     arrivals, finished, ineligible = earlier.count(), finishers(study), 0
     while finished < participants:
         tastes = ratings.answers(int(raters[arrivals % len(raters)]))
-        person = _take_part(study, tastes, assumed, dropout, draw(seed, "simulated", arrivals) >> 1)
+        person = take_part(tastes, draw(seed, "simulated", arrivals) >> 1)
         arrivals += 1
         ineligible = ineligible + 1 if person.status == Participant.Status.INELIGIBLE else 0
         if ineligible == MAX_INELIGIBLE_IN_A_ROW:
@@ -92,13 +105,22 @@ def check_can_simulate(study: Study) -> None:
         raise SlantError(f"{study.slug} has no training ratings to take simulated tastes from.")
 
 
+def check_one_kind(study: Study, agent: str = "") -> None:
+    """Planted effects and a model's answers, or two models', mean nothing analysed together."""
+    if other := study.participants.filter(simulated=True).exclude(agent=agent).first():
+        kind = (
+            f"agents of the model {other.agent}" if other.agent else "people with planted effects"
+        )
+        raise SlantError(f"{study.slug} already has simulated {kind}. Use a new rehearsal.")
+
+
 def finishers(study: Study) -> int:
     statuses = (Participant.Status.COMPLETED, Participant.Status.OVERFLOW)
     return study.participants.filter(simulated=True, status__in=statuses).count()
 
 
 def _take_part(
-    study: Study, tastes: Mapping[str, str], assumed: Assumptions, dropout: float, seed: int
+    study: Study, assumed: Assumptions, dropout: float, tastes: Mapping[str, str], seed: int
 ) -> Participant:
     rng = np.random.default_rng(seed)
     simulated = SimulatedPerson(assumed.design, assumed, rng)
@@ -114,17 +136,7 @@ def _take_part(
     while person.stage != Stage.END and person.step != leaves_at:
         content = flow.show(person, person.step, now)
         now += timedelta(seconds=RATING_PAGE_SECONDS * rng.lognormal(-0.08, 0.4))
-        answers = {}
         match person.stage:
-            case Stage.CONSENT:
-                answers = {"consent": "yes"}
-            case Stage.RATING:
-                keys = [item["item"] for item in content["items"]]
-                answers = {f"item-{key}": tastes.get(key, "unseen") for key in keys}
-                if "check" in content:
-                    answers[attention.FIELD] = person.rating_pages.get(
-                        number=person.page
-                    ).check_expected
             case Stage.CHOICE:
                 answers = _respond(Visit(person, now), simulated)
             case Stage.QUESTIONNAIRE:
@@ -133,6 +145,8 @@ def _take_part(
                     for question in content["questions"]
                     if question["options"]
                 }
+            case _:
+                answers = rote_answers(person, content, tastes)
         flow.answer(person, person.step, answers, now)
         if person.stage == Stage.WAITING:
             welcome_back(person, now)
@@ -141,6 +155,19 @@ def _take_part(
     else:
         claims.release(person)  # as if their claim had run out
     return person
+
+
+def rote_answers(
+    person: Participant, content: Mapping[str, Any], tastes: Mapping[str, str]
+) -> dict[str, str]:
+    """For the pages before the trials."""
+    if person.stage == Stage.CONSENT:
+        return {"consent": "yes"}
+    keys = [item["item"] for item in content.get("items", ())]
+    answers = {f"item-{key}": tastes.get(key, "unseen") for key in keys}
+    if "check" in content:
+        answers[attention.FIELD] = person.rating_pages.get(number=person.page).check_expected
+    return answers
 
 
 def _respond(visit: Visit, simulated: SimulatedPerson) -> dict[str, str]:

@@ -86,7 +86,7 @@ def draw_up(
         rank, key = offer.triples[planned.triple - 1][index]
         wanted = Wanted(materials.items[key], planned.doses[index], planned.aspect_order)
         card = explained(
-            materials.design, materials.stock(planned.explainers[index]), wanted, person.simulated
+            materials.design, materials.stock(planned.explainers[index]), wanted, not person.reads
         )
         card.trial, card.screen_position, card.bucket = trial, screen_position, bucket
         card.rank, card.candidates = rank, offer.candidates

@@ -26,6 +26,8 @@ def assess(person: Participant, materials: Materials) -> dict[str, Any]:
     choices = [rules.Conduct(positions.get(item), *times) for item, *times in trials]
     measures = rules.measure(ratings, choices)
     flags = rules.flags(measures, len(choices), materials.settings, materials.design.cards)
+    if person.agent:  # a model's speed says nothing of its care
+        flags = [flag for flag in flags if flag != "speeding"]
     return asdict(measures) | {
         "flags": " ".join(flags),
         "exclusion_reason": rules.exclusion_reason(flags, materials.settings),

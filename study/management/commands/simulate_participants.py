@@ -1,10 +1,14 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from explanations.llm import PROVIDERS
+from recommender.errors import SlantError
 from recommender.management.base import MAX_SEED, SlantCommand, between
 from study.analysis.people import Effects, assumption
+from study.launch.drafts import find_study
 from study.models.studies import MAX_PARTICIPANTS
-from study.participation.simulation import fill_rehearsal
+from study.participation.agents.pilot import forecast, pilot
+from study.participation.simulation import check_can_simulate, fill_rehearsal
 
 
 class Command(SlantCommand):
@@ -36,10 +40,29 @@ class Command(SlantCommand):
             "--dropout", type=between(0, 0.95, float), default=0.0, help="the share who leave"
         )
         parser.add_argument("--seed", type=between(0, MAX_SEED), help="default: the study's")
+        parser.add_argument(
+            "--agent", choices=PROVIDERS, help="have a language model read each page and answer"
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if options["agent"]:
+            return self._pilot(options)
         names = ("slug", "participants", "effect", "format_effect", "dropout", "seed")
         given = {name: options[name] for name in names}
         with self.progress() as progress:
             summary = fill_rehearsal(progress, **given, assume=dict(options["assume"] or ()))
+        self.note(summary)
+
+    def _pilot(self, options: dict[str, Any]) -> None:
+        planted = ("effect", "format_effect", "assume", "dropout")
+        if [options[name] for name in planted] != [Effects.dose, Effects.dose_x_format, None, 0]:
+            raise SlantError(
+                "An agent answers for itself, so nothing can be planted. With --agent, leave out "
+                "--effect, --format-effect, --assume and --dropout."
+            )
+        study, participants = find_study(options["slug"]), options["participants"]
+        check_can_simulate(study)
+        self.note(forecast(study, participants))
+        with self.progress() as progress:
+            summary = pilot(progress, study.slug, participants, options["agent"], options["seed"])
         self.note(summary)

@@ -1,0 +1,1 @@
+"""Language models as participants in a rehearsal, to try out its wording."""

@@ -1,0 +1,140 @@
+"""Filling a rehearsal with agents: real raters' stage 1, and then a language model's answers."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain
+
+from django.utils import timezone, translation
+
+from explanations.llm import LanguageModel, ModelError, Prompt, UnusableReply, connect
+from recommender.errors import SlantError
+from recommender.jobs.locks import try_lock
+from recommender.progress import Progress
+from study.launch.drafts import find_study
+from study.launch.slots import raise_target
+from study.materials import materials_for
+from study.models import AgentReply, Participant, Study
+from study.participation import claims, flow, generated, places, simulation
+from study.participation.agents.agent import REPLY_TOKENS, Agent, GaveUp
+from study.participation.visit import Visit
+from study.recruitment.sittings import welcome_back
+
+Stage = Participant.Stage
+GAVE_UP = "unusable replies"
+MAX_GIVING_UP_IN_A_ROW = 5
+_LOCKS = -(2**30)  # below those of jobs and of catalogs
+
+
+def forecast(study: Study, participants: int) -> str:
+    materials = materials_for(study)
+    design = materials.design
+    per_trial = sum(
+        design.cards if key in design.questions and design.questions[key].about == "card" else 1
+        for step in design.steps
+        for key in step.ask
+    )
+    calls = design.trials * per_trial + len(materials.questions)
+    agents = max(participants - simulation.finishers(study), 0)
+    return f"{agents:,} agents make {agents * calls:,} calls, and more if replies are unusable."
+
+
+def pilot(
+    progress: Progress, slug: str, participants: int, provider: str, seed: int | None = None
+) -> str:
+    """Go on until `participants` agents have finished, starting with one that was interrupted."""
+    study = find_study(slug)
+    simulation.check_can_simulate(study)
+    model = connect(provider)
+    language = materials_for(study).settings.language
+    with try_lock(_LOCKS - study.pk) as alone, translation.override(language):
+        if not alone:
+            raise SlantError(f"Agents are taking part in {slug} already. Wait for that run.")
+        run = _Run(study, model)
+        raised = " Its target was raised to match." if raise_target(study, participants) else ""
+        new = simulation.send_in(study, participants, study.seed if seed is None else seed, run.new)
+        progress("Agents taking part", simulation.finishers(study), participants)
+        try:
+            for _ in chain(run.resumed(), new):
+                progress("Agents taking part", simulation.finishers(study), participants)
+        except ModelError as error:
+            raise ModelError(f"{error} The answers so far are kept. {_tally(study)}") from None
+    finished = simulation.finishers(study)
+    return (
+        f"{finished} agents of the model {run.name} have finished {slug}.{raised} {_tally(study)}"
+    )
+
+
+def _tally(study: Study) -> str:
+    replies = AgentReply.objects.filter(participant__study=study)
+    gave_up = study.participants.filter(exclusion_reason=GAVE_UP).count()
+    return (
+        f"{replies.filter(answer='').count():,} of {replies.count():,} replies were unusable, "
+        f"and {gave_up:,} agents dropped out for that."
+    )
+
+
+class _Run:
+    def __init__(self, study: Study, model: LanguageModel) -> None:
+        self._study, self._model = study, model
+        self.name = _name_of(model)
+        simulation.check_one_kind(study, self.name)
+        self._giving_up = 0
+
+    def resumed(self) -> Iterator[Participant]:
+        """Whoever is past stage 1. Before that, nothing was paid for."""
+        people = self._study.participants.able_to_answer()
+        for person in people.filter(agent=self.name, exclusion_reason="", rated_at__isnull=False):
+            yield self._take_part(person, {})
+
+    def new(self, tastes: Mapping[str, str], seed: int) -> Participant:
+        person = self._study.participants.create(
+            simulated=True, agent=self.name, seed=seed, place_until=places.FOR_GOOD
+        )
+        return self._take_part(person, tastes)
+
+    def _take_part(self, person: Participant, tastes: Mapping[str, str]) -> Participant:
+        try:
+            while person.stage != Stage.END:
+                self._step(person, tastes)
+        except GaveUp:
+            self._drop_out(person)
+        else:
+            flow.show(person, person.step)
+            if person.status != Participant.Status.INELIGIBLE:
+                self._giving_up = 0
+        return person
+
+    def _step(self, person: Participant, tastes: Mapping[str, str]) -> None:
+        if person.stage == Stage.WAITING:
+            welcome_back(person, timezone.now())
+        elif person.stage == Stage.PREPARING:
+            generated.prepare(person)
+            person.refresh_from_db()
+        else:
+            content = flow.show(person, person.step)
+            if person.stage in (Stage.CHOICE, Stage.QUESTIONNAIRE):
+                answers = Agent(self._model, Visit(person, timezone.now())).answers(content)
+            else:
+                answers = simulation.rote_answers(person, content, tastes)
+            flow.answer(person, person.step, answers)
+
+    def _drop_out(self, person: Participant) -> None:
+        Participant.objects.filter(pk=person.pk).update(exclusion_reason=GAVE_UP)
+        claims.release(person)
+        self._giving_up += 1
+        if self._giving_up == MAX_GIVING_UP_IN_A_ROW:
+            last = person.agent_replies.latest("id")
+            said = f" It was “{self._model.settings.quote(last.text)}”." if last.text else ""
+            raise ModelError(
+                f"{self._giving_up} agents in a row dropped out for want of a usable reply. "
+                f"{last.fault}{said} Try another model."
+            )
+
+
+def _name_of(model: LanguageModel) -> str:
+    """As the server gives it, which also tries the settings before anything is stored."""
+    try:
+        return model.complete(
+            Prompt("Reply with OK.", max_tokens=REPLY_TOKENS, seed=0)
+        ).model_version
+    except UnusableReply as error:
+        raise ModelError(f"The model failed a first, trivial request. {error}") from None

@@ -1,0 +1,80 @@
+"""What a page asks, one question at a time, and which answer a model's reply gives."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from study.design.schema import CHOICE
+
+_LEAD_IN = re.compile(
+    r"(?:(?:i|i'd|would|will|choose|pick|select|say|my|the|final|answer|choice|is|option|number)"
+    r"\b[\s:#]*)*"
+)
+# Not the 3 of "3.5", "3 or 4", "3, 4", "3-4" or "3 films are shown".
+_NUMBER = re.compile(r"(\d{1,3})(?![.,/-]? ?\d)(?=$|[.):,\n]| [-–(])")
+_LISTED = re.compile(r"^\d+[.)]", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Ask:
+    field: str
+    request: str
+    values: tuple[str, ...] = ()
+    """What the form takes, numbered from 1 in the request. Without any, it takes free text."""
+    labels: tuple[str, ...] = ()
+
+    def answer_in(self, reply: str) -> str:
+        """The option with which the reply begins, by its label or number. Empty if unclear."""
+        if not self.values:
+            return reply
+        said = _plain(reply)
+        if len(_LISTED.findall(said)) > 1:  # it copied the list
+            return ""
+        for start in (said, _LEAD_IN.sub("", said, count=1)):
+            if (number := _NUMBER.match(start)) and 1 <= int(number[1]) <= len(self.values):
+                return self.values[int(number[1]) - 1]
+            named = [
+                value
+                for value, label in zip(self.values, self.labels, strict=False)
+                if re.match(rf"{re.escape(_plain(label))}($|[.!\n]| \(\d{{4}}\))", start)
+            ]
+            if len(named) == 1:
+                return named[0]
+        return ""
+
+
+def asks(content: Mapping[str, Any], noun: str) -> Iterator[Ask]:
+    """`content` is what `flow.show` gives for a trial's step or the questionnaire."""
+    cards = content.get("cards", ())
+    titles = [card["title"] or f"{noun.capitalize()} {n}" for n, card in enumerate(cards, 1)]
+    for card, title in zip(cards, titles, strict=True):
+        for question in card.get("questions", ()):
+            yield _question(question, f"About “{title}”: " if len(cards) > 1 else "")
+    if content["stage"] == CHOICE:
+        items = [card["item"] for card in cards]
+        yield _listed(CHOICE, f"Which {noun} do you choose?", items, titles)
+    for question in content.get("questions", ()):
+        yield _question(question)
+
+
+def _question(question: Mapping[str, Any], about: str = "") -> Ask:
+    field = question.get("field", f"question-{question['key']}")
+    text, options = about + question["text"], question["options"]
+    if not options:
+        return Ask(field, f"{text}\nReply in a sentence or two.")
+    if ends := question.get("ends"):
+        scale = f"Reply with one number from 1 ({ends[0]}) to {len(options)} ({ends[1]})."
+        return Ask(field, f"{text}\n{scale}", tuple(options))
+    return _listed(field, text, options, options)
+
+
+def _listed(field: str, text: str, values: list[str], labels: list[str]) -> Ask:
+    lines = [text, *(f"{number}. {label}" for number, label in enumerate(labels, 1))]
+    request = "\n".join([*lines, "Reply with the number of your answer only."])
+    return Ask(field, request, tuple(values), tuple(labels))
+
+
+def _plain(text: str) -> str:
+    """Without letter case, and the marks of quotation, Markdown and JSON."""
+    return re.sub(r'[*_`"“”{}\[\]]', "", text.casefold().replace("’", "'")).strip()
