@@ -2,7 +2,11 @@
 
 from typing import Any
 
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
+
+from recommender.errors import SlantError
+from study.models import Study
 
 
 def may_read_studies(user: Any) -> bool:
@@ -18,3 +22,12 @@ def may_see_identifiers(user: Any) -> bool:
 def require_identifiers(user: Any) -> None:
     if not may_see_identifiers(user):
         raise PermissionDenied("Platform ids need the permission to view participants.")
+
+
+def study_for(study: int, user: int) -> tuple[Study, User]:
+    """For a job, which may run or be tried again after its owner has lost the study."""
+    owner = User.objects.filter(pk=user).first()
+    if owner and may_read_studies(owner):
+        for found in Study.objects.visible_to(owner).filter(pk=study):
+            return found, owner
+    raise SlantError("The study has been deleted, or is no longer shared with you.")

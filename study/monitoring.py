@@ -5,12 +5,14 @@ from datetime import datetime, timedelta
 from statistics import median
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Q, QuerySet
 
 from study.counts import count_people
-from study.design.conditions import BUCKETS, CONDITIONS
+from study.design.schema import Design
+from study.materials import materials_for
 from study.models import Participant, Study, Trial
 from study.reading import READER, one_moment
+from study.reporting.terms import condition_label
 
 Status, Stage = Participant.Status, Participant.Stage
 MOST_LISTED = 100
@@ -18,29 +20,31 @@ FUNNEL = {
     "Arrived": "arrived",
     "Consented": "consented",
     "Finished stage 1": "rated",
-    "Saw a choice": "saw_a_choice",
-    "Made all choices": "chose",
+    "Saw a trial": "saw_a_choice",
+    "Finished the trials": "chose",
     "Finished": "finished",
     "Included": "included",
 }
 SPANS = {
     "Consent": ("started_at", "consented_at"),
     "Instructions and stage 1": ("consented_at", "rated_at"),
-    "Choices": ("first_trial_at", "chose_at"),
+    "Trials": ("first_trial_at", "chose_at"),
     "Questionnaire": ("chose_at", "finished_at"),
 }
 _FIELDS = (
     *("id", "public_id", "status", "stage", "page", "exclusion_reason", "flags", "failed_checks"),
     *("started_at", "consented_at", "rated_at", "first_trial_at", "chose_at", "finished_at"),
-    *("last_answer_at", "place_until"),
+    *("last_answer_at", "place_until", "arm", "included"),
 )
 
 
 def monitor(study: Study, now: datetime) -> dict[str, Any]:
+    design = materials_for(study).design if study.snapshot_id else study.read_design()
     with one_moment():
         everyone = Participant.objects.using(READER).filter(study_id=study.pk)
         people = list(everyone.values_list(*_FIELDS, named=True))
-        counts, cells = count_people(study), _cells(study)
+        counts, cells = count_people(study), _cells(study, design)
+        fallbacks = _fallbacks(study, design)
     under_way = [person for person in people if person.status == Status.ACTIVE]
     idle_since = now - timedelta(minutes=study.idle_minutes)
     active = [p for p in under_way if p.stage != Stage.WELCOME and _last_seen(p) > idle_since]
@@ -69,6 +73,10 @@ def monitor(study: Study, now: datetime) -> dict[str, Any]:
         "flag_counts": sorted(Counter(f for person in flagged for f in _flags(person)).items()),
         "flagged": [(person, ", ".join(_flags(person))) for person in flagged[-MOST_LISTED:]],
         "cells": cells,
+        "buckets": design.buckets if any(len(row) > 1 for _, row in cells) else "",
+        "arms": _arms(design, people),
+        "fallbacks": fallbacks,
+        "may_fall_back": design.waits,
     }
 
 
@@ -104,15 +112,39 @@ def _median_minutes(people: list[Any], start: str, stop: str) -> float | None:
     return median(spans) if spans else None
 
 
-def _cells(study: Study) -> list[tuple[Any, list[int]]]:
-    trials = Trial.objects.using(READER).filter(
-        participant__study_id=study.pk, participant__included=True
-    )
+def _cells(study: Study, design: Design) -> list[tuple[str, list[int]]]:
+    """Included people's trials by condition, and by the biased card's bucket where one is."""
+    trials = _trials(study).filter(participant__included=True)
     counted = trials.values_list("condition", "biased_bucket").annotate(count=Count("id"))
     counts = {(condition, bucket): count for condition, bucket, count in counted}
+    rows = []
+    for each in design.numbered:
+        biased = any(number == each.number and bucket for number, bucket in counts)
+        cells = [counts.get((each.number, b), 0) for b in (design.buckets if biased else [""])]
+        rows.append((condition_label(design, each), cells))
+    return rows
+
+
+def _fallbacks(study: Study, design: Design) -> list[tuple[str, int, int]]:
+    """For each condition that has any: everyone's trials that fell back, and all its trials."""
+    tallies = {"fell": Count("id", filter=Q(fallback=True)), "given": Count("id")}
+    counted = _trials(study).values_list("condition").annotate(**tallies).order_by("condition")
     return [
-        (condition, [counts.get((number, bucket), 0) for bucket in BUCKETS])
-        if condition.biased
-        else (condition, [counts.get((number, ""), 0)])
-        for number, condition in CONDITIONS.items()
+        (condition_label(design, design.numbered[number - 1]), fell, given)
+        for number, fell, given in counted
+        if fell
     ]
+
+
+def _trials(study: Study) -> QuerySet[Trial]:
+    return Trial.objects.using(READER).filter(participant__study_id=study.pk)
+
+
+def _arms(design: Design, people: list[Any]) -> list[tuple[str, int, int, int]]:
+    """How many were given each arm, how many of those have not finished, and the included."""
+    rows = []
+    for arm in design.arms if len(design.arms) > 1 else ():
+        given = [person for person in people if person.arm == arm.name]
+        unfinished = sum(person.finished_at is None for person in given)
+        rows.append((arm.name, len(given), unfinished, sum(p.included for p in given)))
+    return rows

@@ -20,7 +20,8 @@ class Fluent(Explainer):
         if unwritten := sum(not needed <= item.texts.keys() for item in offered):
             yield (
                 f"Fluent texts are missing or outdated for {unwritten} of the {stock.nouns}. "
-                f"Run generate_explanations {stock.catalog}."
+                "Write them on the catalog's Texts page, or run "
+                f"generate_explanations {stock.catalog}."
             )
 
     def words(self, card: Wanted, stock: Stock) -> Words:

@@ -4,8 +4,6 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
-from django.utils.html import format_html
 
 from recommender.admin.imports import new_catalog
 from recommender.admin.pages import AdminWithPages
@@ -15,7 +13,7 @@ from recommender.models import Catalog
 @admin.register(Catalog)
 class CatalogAdmin(AdminWithPages):
     list_display = ["name", "noun", "item_list", "fitted"]
-    readonly_fields = ["id_scheme", "item_list", "pool", "fitted"]
+    readonly_fields = ["id_scheme", "pool"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Catalog]:
         return Catalog.objects.annotate(item_count=Count("items"))
@@ -27,13 +25,7 @@ class CatalogAdmin(AdminWithPages):
 
     @admin.display(description="items")
     def item_list(self, catalog: Any) -> str:
-        return format_html(
-            '<a href="{}?catalog__id__exact={}">{} {}</a>',
-            reverse("admin:recommender_item_changelist"),
-            catalog.pk,
-            catalog.item_count,
-            catalog.noun_plural,
-        )
+        return f"{catalog.item_count} {catalog.noun_plural}"
 
     def pool(self, catalog: Catalog) -> str:
         if "shortfall" not in catalog.provenance:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.apps import apps
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Model
@@ -13,9 +14,11 @@ from django.urls import URLPattern, path, reverse
 
 from recommender.admin.editing import MergingAdmin
 from recommender.errors import SlantError
+from recommender.templatetags.jobs import without_flags
 
 View = Callable[..., HttpResponseBase]
 _PAGES: dict[type[Model], list[URLPattern]] = {}
+_PERMISSIONS: dict[tuple[type[Model], str], str] = {}
 
 
 def page_of(model: type[Model], route: str, permission: str = "view") -> Callable[[View], View]:
@@ -28,17 +31,19 @@ def page_of(model: type[Model], route: str, permission: str = "view") -> Callabl
         def guarded(request: HttpRequest, object_pk: int, **arguments: Any) -> Any:
             model_admin = admin.site.get_model_admin(model)
             found = get_object_or_404(model_admin.get_queryset(request), pk=object_pk)
-            if not getattr(model_admin, f"has_{permission}_permission")(request, found):
+            if not may_open(request, found, view.__name__):
                 raise PermissionDenied
             try:
                 return view(request, found, **arguments)
             except SlantError as error:
-                messages.error(request, str(error))
+                messages.error(request, without_flags(str(error)))
                 return back_to(found)
 
         name = f"{model._meta.app_label}_{model._meta.model_name}_{view.__name__}"
-        url = path(f"<int:object_pk>/{route}/", admin.site.admin_view(guarded), name=name)
+        below = f"<int:object_pk>/{route}".rstrip("/")
+        url = path(f"{below}/", admin.site.admin_view(guarded), name=name)
         _PAGES.setdefault(model, []).append(url)
+        _PERMISSIONS[model, view.__name__] = permission
         return view
 
     return register
@@ -62,6 +67,24 @@ def render_page(
     )
 
 
+def address_of(owner: Model, view: str) -> str:
+    """Of one of the owner's pages, or of another model's list, as in `study.participant`."""
+    if "." in view:
+        return reverse(f"admin:{view.replace('.', '_')}_changelist")
+    return reverse(
+        f"admin:{owner._meta.app_label}_{owner._meta.model_name}_{view}", args=[owner.pk]
+    )
+
+
+def may_open(request: HttpRequest, owner: Model, view: str) -> bool:
+    if "." in view:
+        return admin.site.get_model_admin(apps.get_model(view)).has_view_permission(request)
+    permission = _PERMISSIONS.get((type(owner), view), "view")
+    return getattr(admin.site.get_model_admin(type(owner)), f"has_{permission}_permission")(
+        request, owner
+    )
+
+
 def back_to(owner: Model) -> HttpResponseRedirect:
-    name = f"admin:{owner._meta.app_label}_{owner._meta.model_name}_change"
-    return HttpResponseRedirect(reverse(name, args=[owner.pk]))
+    has_overview = (type(owner), "overview") in _PERMISSIONS
+    return HttpResponseRedirect(address_of(owner, "overview" if has_overview else "change"))

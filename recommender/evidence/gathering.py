@@ -3,6 +3,7 @@
 from functools import partial
 
 from django.db import transaction
+from django.urls import reverse
 
 from recommender import storage
 from recommender.algorithms.buckets import RULES
@@ -13,6 +14,7 @@ from recommender.catalogs import find_catalog, load_ensemble, load_ratings
 from recommender.errors import SlantError
 from recommender.evidence.models import Evidence
 from recommender.evidence.presentation import headline
+from recommender.jobs.models import Made
 from recommender.models import Catalog
 from recommender.progress import Progress, silent
 
@@ -56,10 +58,12 @@ def gather_evidence(
     return evidence
 
 
-def evaluate_catalog(progress: Progress, name: str, tune_for: str | None = None) -> str:
+def evaluate_catalog(progress: Progress, name: str, tune_for: str | None = None) -> Made:
     """The same, as a background job."""
-    evidence = gather_evidence(find_catalog(name), tune_for, progress)
-    return f"{headline(evidence.evaluation)} The catalog's evidence page has the rest."
+    catalog = find_catalog(name)
+    evidence = gather_evidence(catalog, tune_for, progress)
+    link = reverse("admin:recommender_catalog_evidence", args=[catalog.pk])
+    return Made(headline(evidence.evaluation), link, "See the evidence")
 
 
 def _files(catalog: Catalog) -> dict[str, str]:

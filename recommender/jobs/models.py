@@ -1,6 +1,19 @@
+from dataclasses import dataclass
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+
+
+@dataclass(frozen=True)
+class Made:
+    """What a job may return in place of a summary, to lead to its result."""
+
+    summary: str
+    link: str
+    label: str
+    file: str = ""
+    """A stored file that the link serves. It is deleted after a while."""
 
 
 class Job(models.Model):
@@ -11,6 +24,8 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLING = "cancelling"
+        CANCELLED = "cancelled"
 
     title = models.TextField()
     function = models.CharField(max_length=200)
@@ -33,6 +48,9 @@ class Job(models.Model):
     total = models.BigIntegerField(default=0)
     summary = models.TextField(blank=True)
     error = models.TextField(blank=True)
+    link = models.TextField(blank=True, db_default="")
+    label = models.CharField(max_length=100, blank=True, db_default="")
+    file = models.TextField(blank=True, db_default="")
 
     created_at = models.DateTimeField("created (UTC)", auto_now_add=True)
     sent_at = models.DateTimeField(null=True, blank=True)
@@ -55,4 +73,4 @@ class Job(models.Model):
 
     @property
     def finished(self) -> bool:
-        return self.state in (self.State.DONE, self.State.FAILED)
+        return self.state in (self.State.DONE, self.State.FAILED, self.State.CANCELLED)

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
+from django.contrib.auth import get_user_model
+from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from recommender.jobs.models import Job
+from recommender.jobs.models import Job, Made
 from recommender.models import Catalog
 
 # A broker or a worker may lose a message. A second one for the same job does nothing.
@@ -16,7 +18,7 @@ SEND_AGAIN_AFTER = timedelta(seconds=20)
 
 
 def enqueue(
-    function: Callable[..., str],
+    function: Callable[..., str | Made],
     title: str,
     *,
     user: Any = None,
@@ -46,8 +48,29 @@ def enqueue(
     )
 
 
+@transaction.atomic
+def enqueue_once(function: Callable[..., str | Made], title: str, *, user: Any, **more: Any) -> Job:
+    """A double click, or Back and a second one, joins the job that the first began."""
+    get_user_model().objects.select_for_update(no_key=True).get(pk=user.pk)
+    job = latest(function, user, more.get("arguments", {}))
+    under_way = job and job.state in (Job.State.QUEUED, Job.State.RUNNING)
+    return job if job and under_way else enqueue(function, title, user=user, **more)
+
+
+def latest(function: Callable[..., Any], user: Any, arguments: dict[str, Any]) -> Job | None:
+    jobs = Job.objects.filter(function=f"{function.__module__}.{function.__qualname__}", user=user)
+    return next((job for job in jobs[:100] if job.arguments == arguments), None)
+
+
+def cancel(job: Job) -> None:
+    """A running job stops when it next reports its progress, unless it finishes first."""
+    row = Job.objects.filter(pk=job.pk)
+    row.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    row.filter(state=Job.State.RUNNING).update(state=Job.State.CANCELLING)
+
+
 def retry(job: Job) -> None:
-    Job.objects.filter(pk=job.pk, state=Job.State.FAILED).update(
+    Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED]).update(
         state=Job.State.QUEUED, attempts=0, error="", sent_at=None, finished_at=None
     )
 

@@ -3,6 +3,7 @@
 import errno
 import logging
 import time
+from dataclasses import asdict
 from typing import Any
 
 from django.db import OperationalError
@@ -12,13 +13,17 @@ from django.utils.module_loading import import_string
 
 from recommender.errors import SlantError
 from recommender.jobs.locks import try_lock
-from recommender.jobs.models import Job
+from recommender.jobs.models import Job, Made
 from recommender.progress import Progress
 
 logger = logging.getLogger(__name__)
 
 MAX_ATTEMPTS = 5
 SECONDS_BETWEEN_REPORTS = 0.5
+
+
+class Cancelled(BaseException):
+    """Not an Exception, so that no job's own handler keeps it going."""
 
 
 def run(pk: int) -> None:
@@ -36,16 +41,18 @@ def run(pk: int) -> None:
             return
         job = row.get()
         try:
-            summary = import_string(job.function)(_reporter(pk), **_arguments(job))
-            outcome = {"state": Job.State.DONE, "summary": summary or ""}
+            made = import_string(job.function)(_reporter(pk), **_arguments(job))
+            outcome = asdict(made) if isinstance(made, Made) else {"summary": made or ""}
+            outcome["state"] = Job.State.DONE
+        except Cancelled:
+            outcome = {"state": Job.State.CANCELLED}
         except SlantError as error:
             outcome = {"state": Job.State.FAILED, "error": str(error)}
         except Exception as error:
             logger.exception("Job %s failed", pk)
             if _may_pass(error) and job.attempts < MAX_ATTEMPTS:
-                row.update(
-                    state=Job.State.QUEUED, sent_at=timezone.now()
-                )  # waits, then starts over
+                waiting = {"state": Job.State.QUEUED, "sent_at": timezone.now()}
+                row.filter(state=Job.State.RUNNING).update(**waiting)  # then it starts over
                 return
             outcome = {
                 "state": Job.State.FAILED,
@@ -56,10 +63,13 @@ def run(pk: int) -> None:
 
 
 def requeue_interrupted() -> None:
-    running = Job.objects.filter(state=Job.State.RUNNING)
+    running = Job.objects.filter(state__in=[Job.State.RUNNING, Job.State.CANCELLING])
     for pk in list(running.values_list("pk", flat=True)):
         with try_lock(pk) as abandoned:
             if abandoned:
+                running.filter(pk=pk, state=Job.State.CANCELLING).update(
+                    state=Job.State.CANCELLED, finished_at=timezone.now()
+                )
                 running.filter(pk=pk, attempts__gte=MAX_ATTEMPTS).update(
                     state=Job.State.FAILED,
                     finished_at=timezone.now(),
@@ -90,6 +100,8 @@ def _reporter(pk: int) -> Progress:
         now = time.monotonic()
         if activity != last_activity or now - last_time >= SECONDS_BETWEEN_REPORTS:
             last_activity, last_time = activity, now
-            Job.objects.filter(pk=pk).update(activity=activity, done=done, total=total)
+            wanted = Job.objects.filter(pk=pk, state=Job.State.RUNNING)
+            if not wanted.update(activity=activity, done=done, total=total):
+                raise Cancelled
 
     return report

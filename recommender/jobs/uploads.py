@@ -34,8 +34,12 @@ def local(name: str) -> Iterator[Path]:
         yield path
 
 
+def discard(name: str) -> None:
+    default_storage.delete(name)
+    default_storage.delete(str(Path(name).parent))
+
+
 def discard_before(cutoff: datetime) -> None:
     for name in names_in(FOLDER):
         if default_storage.get_modified_time(name) < cutoff:
-            default_storage.delete(name)
-            default_storage.delete(str(Path(name).parent))
+            discard(name)

@@ -3,13 +3,16 @@ from django.contrib import admin
 from study.admin import (
     accounts,
     cards,
+    downloads,
     export,
     fieldwork,
     launch,
     login,
+    overview,
     participants,
     payment,
     planning,
+    preview,
     results,
     simulation,
     studies,
@@ -19,13 +22,16 @@ from study.admin import (
 __all__ = [
     "accounts",
     "cards",
+    "downloads",
     "export",
     "fieldwork",
     "launch",
     "login",
+    "overview",
     "participants",
     "payment",
     "planning",
+    "preview",
     "results",
     "simulation",
     "studies",
@@ -33,6 +39,5 @@ __all__ = [
 ]
 
 admin.site.site_header = admin.site.site_title = "Slant"
-admin.site.index_title = "Studies and materials"
 admin.site.site_url = None
 admin.site.enable_nav_sidebar = False  # the analysis tables need the width

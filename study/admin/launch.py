@@ -1,25 +1,46 @@
 """Checking, opening, pausing, closing and rehearsing a study."""
 
+from collections.abc import Callable
+
 from django.contrib import messages
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_POST
 
-from recommender.admin.pages import back_to, page_of, render_page
-from study.launch import checklist
+from recommender.admin.jobs import start
+from recommender.admin.pages import address_of, back_to, page_of, render_page
+from recommender.jobs.models import Made
+from recommender.progress import Progress
+from study.access import study_for
+from study.launch import checklist, rehearsals
 from study.launch.freezing import current_materials
 from study.launch.opening import change_status, open_study
-from study.launch.rehearsals import rehearse as make_rehearsal
 from study.models import Event, Study
 from study.participation.progress import expected_minutes
 from study.quality.rules import describe
+
+# Up to these sizes, freezing a study and planning its slots take about a second.
+SMALL_CATALOG, SMALL_TARGET = 500, 500
+
+
+def is_small(study: Study) -> bool:
+    return study.target <= SMALL_TARGET and study.catalog.items.count() <= SMALL_CATALOG
+
+
+def _start(
+    request: HttpRequest, study: Study, function: Callable[..., Made], title: str
+) -> HttpResponseBase:
+    arguments = {"study": study.pk, "user": request.user.pk}
+    return start(request, function, title, arguments, quick=is_small(study))
 
 
 @page_of(Study, "launch", "change")
 def launch(request: HttpRequest, study: Study) -> HttpResponseBase:
     if request.method == "POST":
-        open_study(study, request.user)
-        messages.success(request, "The study is open.")
-        return back_to(study)
+        if study.status != Study.Status.DRAFT:
+            messages.info(request, "The study has been opened already.")
+            return back_to(study)
+        return _start(request, study, open_draft, f"Open {study}")
     materials = current_materials(study)
     context = {
         "blockers": checklist.blockers(materials),
@@ -31,6 +52,12 @@ def launch(request: HttpRequest, study: Study) -> HttpResponseBase:
         "nouns": materials.catalog.noun_plural,
     }
     return render_page(request, study, "launch", "Launch checklist", context)
+
+
+def open_draft(progress: Progress, study: int, user: int) -> Made:
+    found, owner = study_for(study, user)
+    open_study(found, owner, progress=progress)
+    return Made("The study is open.", address_of(found, "overview"), "Go to the study")
 
 
 @page_of(Study, "pause", "change")
@@ -59,8 +86,15 @@ def close(request: HttpRequest, study: Study) -> HttpResponseBase:
 
 
 @page_of(Study, "rehearse", "change")
-@require_POST
 def rehearse(request: HttpRequest, study: Study) -> HttpResponseBase:
-    copy = make_rehearsal(study, request.user)
-    messages.success(request, f"This is a rehearsal of {study.slug}. Open its link to preview.")
-    return back_to(copy)
+    if request.method == "POST":
+        return _start(request, study, make_rehearsal, f"Make a rehearsal of {study}")
+    copies = study.rehearsals.annotate(people=Count("participants")).order_by("-created_at")
+    return render_page(request, study, "rehearse", "Rehearsals", {"rehearsals": copies})
+
+
+def make_rehearsal(progress: Progress, study: int, user: int) -> Made:
+    found, owner = study_for(study, user)
+    copy = rehearsals.unused(found) or rehearsals.rehearse(found, owner, progress)
+    summary = f"This is a rehearsal of {found}. Nothing here touches the study."
+    return Made(summary, address_of(copy, "overview"), "Go to the rehearsal")

@@ -1,49 +1,92 @@
 """Before a study is paid for: its power, and a draft of its pre-registration."""
 
-from dataclasses import replace
+import hashlib
+import pickle
+from dataclasses import asdict, replace
+from importlib.metadata import version
+from typing import TYPE_CHECKING, Any
 
 from django import forms
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponseBase
 
+from recommender.admin.jobs import waiting_for
 from recommender.admin.pages import page_of, render_page
+from recommender.jobs import queue, uploads
+from recommender.jobs.models import Job, Made
+from recommender.progress import Progress
 from study.admin.documents import attachment, download, linked_context
+from study.admin.effects import EffectsForm, number
 from study.analysis.limits import RANGES
 from study.models import Study
 
+if TYPE_CHECKING:
+    from study.reporting.planning import Proposal
 
-def _number(name: str, label: str, help_text: str = "") -> forms.FloatField:
-    low, high = RANGES[name]
-    return forms.FloatField(label=label, help_text=help_text, min_value=low, max_value=high)
+# These change the cost and what is read off the curves, but not the simulation.
+_UNSIMULATED = dict.fromkeys(["target_power", "minutes", "hourly_rate", "fee_percent"], 0)
 
 
-class PowerForm(forms.Form):
+class PowerForm(EffectsForm):
     participants = forms.IntegerField(
         min_value=int(RANGES["participants"][0]), max_value=int(RANGES["participants"][1])
     )
-    effect = _number("effect", "Effect of bias", "Log odds per step.")
-    format_effect = _number("format_effect", "Effect of format", "Itemized minus fluent.")
-    target_power = _number("target_power", "Power wanted", "0.8 is 80%.")
-    minutes = _number("minutes", "Minutes each")
-    hourly_rate = _number("hourly_rate", "Hourly rate", "In any currency.")
-    fee_percent = _number("fee_percent", "Platform fee (%)")
+    target_power = number("target_power", "Power wanted", "0.8 is 80%.")
+    minutes = number("minutes", "Minutes each")
+    hourly_rate = number("hourly_rate", "Hourly rate", "In any currency.")
+    fee_percent = number("fee_percent", "Platform fee (%)")
 
 
 @page_of(Study, "power")
 def power(request: HttpRequest, study: Study) -> HttpResponseBase:
-    from study.reporting.planning import Proposal, power_analysis
+    """The page shows its job's progress until the simulation is stored."""
+    from study.reporting.planning import Proposal
     from study.reporting.power import power_document
     from study.reporting.study_settings import StudySettings
 
     proposal = Proposal.of(StudySettings(study))
-    defaults = {name: getattr(proposal, name) for name in PowerForm.base_fields}
-    form = PowerForm(defaults | request.GET.dict(), label_suffix="")
-    context = {}
-    if form.is_valid():
-        document = power_document(power_analysis(replace(proposal, **form.cleaned_data)))
-        if "download" in request.GET:
-            return download(request, study, document)
-        context = linked_context(request, document)
-    return render_page(request, study, "power", "Power", context | {"form": form})
+    blank = PowerForm(proposal.design)
+    defaults = {field.name: getattr(proposal, field.name, field.initial) for field in blank}
+    form = PowerForm(proposal.design, defaults | request.GET.dict())
+    if not form.is_valid():
+        return render_page(request, study, "power", "Power", {"form": form})
+    values = form.values()
+    proposal = replace(proposal, **values | {"assume": tuple(values["assume"].items())})
+    if not default_storage.exists(_file_of(proposal)):
+        job = _job_for(request, study, proposal)
+        return waiting_for(job, render_page(request, study, "power", "Power", {"form": form}))
+    with default_storage.open(_file_of(proposal)) as file:
+        document = power_document(replace(pickle.load(file), proposal=proposal))
+    if "download" in request.GET:
+        return download(request, study, document)
+    context = linked_context(request, document) | {"form": form}
+    return render_page(request, study, "power", "Power", context)
+
+
+def _job_for(request: HttpRequest, study: Study, proposal: "Proposal") -> Job:
+    given = asdict(proposal) | {"assume": [list(pair) for pair in proposal.assume]}
+    arguments = {"given": given, "link": request.get_full_path()}
+    job = queue.latest(simulate_power, request.user, arguments)
+    if job and job.state == Job.State.FAILED:
+        return job
+    title = f"Simulate the power of {study}"
+    return queue.enqueue_once(simulate_power, title, user=request.user, arguments=arguments)
+
+
+def simulate_power(progress: Progress, given: dict[str, Any], link: str) -> Made:
+    from study.reporting.planning import Proposal, power_analysis
+
+    proposal = Proposal(**given | {"assume": tuple(map(tuple, given["assume"]))})
+    analysis = power_analysis(proposal, progress)
+    default_storage.save(_file_of(proposal), ContentFile(pickle.dumps(analysis)))
+    return Made("The simulation is done.", link, "See the power")
+
+
+def _file_of(proposal: "Proposal") -> str:
+    """Among the uploads, which no backup holds and which are cleared within days."""
+    simulated = repr((version("slant"), replace(proposal, **_UNSIMULATED)))
+    return f"{uploads.FOLDER}/{hashlib.sha256(simulated.encode()).hexdigest()}/power"
 
 
 @page_of(Study, "preregistration")

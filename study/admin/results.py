@@ -3,14 +3,22 @@
 Reporting is imported inside each view, so that a worker that serves only participants stays small.
 """
 
+from io import BytesIO
+from typing import IO, Any
+
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.urls import reverse
 
 from recommender.admin.pages import page_of, render_page
 from recommender.errors import SlantError
-from study.admin.documents import attachment, download, linked_context
+from recommender.progress import Progress
+from study.admin.documents import download, linked_context
+from study.admin.downloads import deliver
 from study.blinding import is_blind, unblind
 from study.models import Study
+
+AT_ONCE = 300
+"""With more participants, the report is written by a job."""
 
 
 @page_of(Study, "analysis")
@@ -37,14 +45,21 @@ def analysis(request: HttpRequest, study: Study) -> HttpResponseBase:
 
 @page_of(Study, "report")
 def report(request: HttpRequest, study: Study) -> HttpResponseBase:
-    from study.reporting.findings import findings_of
-    from study.reporting.page import standalone_html
-
     if study.status == Study.Status.DRAFT:
         raise SlantError(
             "A draft has no results to report. Its methods are in the pre-registration."
         )
     if is_blind(study):
         return HttpResponseRedirect(reverse("admin:study_study_analysis", args=[study.pk]))
-    html = standalone_html(findings_of(study, with_methods=True).as_document())
-    return attachment(html.encode(), f"{study.slug}-report.html")
+    small = study.participants.count() <= AT_ONCE
+    return deliver(request, study, report_file, f"Write the report of {study}", small=small)
+
+
+def report_file(progress: Progress, study: Study, user: Any) -> tuple[str, IO[bytes]]:
+    from study.reporting.findings import findings_of
+    from study.reporting.page import standalone_html
+
+    progress("Analysing", 0, 2)
+    document = findings_of(study, with_methods=True).as_document()
+    progress("Drawing the figures", 1, 2)
+    return f"{study.slug}-report.html", BytesIO(standalone_html(document).encode())

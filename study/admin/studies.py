@@ -1,94 +1,67 @@
 from typing import Any
 
-from django.contrib import admin
-from django.core.exceptions import ValidationError
-from django.db.models import Count, Q, QuerySet, URLField
+from django.contrib import admin, messages
+from django.contrib.admin.widgets import AdminTextareaWidget
+from django.db.models import Count, Q, QuerySet, TextField, URLField
 from django.forms import ModelForm
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
-from recommender.admin.pages import AdminWithPages
+from recommender.admin.pages import AdminWithPages, address_of, back_to
 from study.access import may_read_studies, may_see_identifiers
+from study.admin import new_study
 from study.admin.definition import import_page
-from study.admin.fieldwork import site_address
-from study.launch.drafts import create_study
+from study.admin.proposals import Outline
+from study.admin.study_forms import (
+    FROZEN,
+    PARTS,
+    DesignEditor,
+    QuestionForm,
+    QuestionFormSet,
+    StudyForm,
+)
+from study.launch.drafts import create_study, follow_design
 from study.launch.slots import follow_target
-from study.models import Claim, Event, Participant, Question, Study
-from study.recruitment.platforms import ending_problems, needs_id
-
-FROZEN = ("slug", "title", "catalog", "rehearsal", "contact", *Study.DESIGN, *Study.WORDING)
-BASICS = ("slug", "title", "catalog", "target", "platform", "contact")
-DESIGN = [name for name in Study.DESIGN if name not in (*Study.RULES, "language")]
+from study.models import Event, Question, Study
+from study.recruitment.stopping import overflow_warning
+from study.reporting.phrases import listed
 
 
-def _section(title: str, fields: Any, description: str = "") -> Any:
-    return title, {"fields": fields, "classes": ["collapse"], "description": description}
+def _may_edit_draft(request: HttpRequest, study: Study) -> bool:
+    return study.status == Study.Status.DRAFT and request.user.has_perm("study.change_study")
 
 
-class StudyForm(ModelForm):
-    def clean_target(self) -> int:
-        target: int = self.cleaned_data["target"]
-        held = Claim.objects.filter(slot__study_id=self.instance.pk, live=True)
-        if held.filter(slot__number__gte=target).exists():
-            raise ValidationError("People already hold slots beyond that. Close the study instead.")
-        return target
-
-    def _post_clean(self) -> None:
-        super()._post_clean()  # type: ignore[misc]
-        for field, problem in ending_problems(self.instance).items():
-            self.add_error(field, problem)
+def _part(request: HttpRequest) -> str:
+    return part if (part := request.GET.get("part", "")) in PARTS else ""
 
 
 class QuestionInline(admin.StackedInline):
     model = Question
+    form, formset = QuestionForm, QuestionFormSet
     extra = 0
-    fields = [("position", "key"), "text", ("kind", "points"), "options"]
-    classes = ["collapse"]
+    fields = ["text", ("kind", "points"), "options", ("key", "position")]
+    formfield_overrides = {TextField: {"widget": AdminTextareaWidget({"rows": 4})}}
     verbose_name_plural = "questionnaire"
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return True
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return obj is not None and obj.status == Study.Status.DRAFT
+        return obj is not None and _may_edit_draft(request, obj)
 
     has_add_permission = has_delete_permission = has_change_permission
 
 
 @admin.register(Study)
 class StudyAdmin(AdminWithPages):
-    list_display = ["slug", "status", "rehearsal", "catalog", "included", "results"]
+    list_display = ["name", "status", "kind", "catalog", "included", "results"]
+    list_display_links = None
     list_filter = ["status", "rehearsal"]
-    filter_horizontal = ["members"]
     view_on_site = False
     actions = None
     form = StudyForm
     formfield_overrides = {URLField: {"assume_scheme": "https"}}
-    fieldsets = [
-        (None, {"fields": [*BASICS, "rehearsal"]}),
-        _section("Design", DESIGN),
-        _section("Wording", [*Study.WORDING, "language"], "Markdown, without HTML or images."),
-        _section(
-            "Quality rules",
-            Study.RULES,
-            "Fixed at launch. A flag is always recorded, and excludes only if you say so here.",
-        ),
-        _section(
-            "Endings",
-            [(f"{ending}_code", f"{ending}_url") for ending in Participant.Ending.values],
-            "{code} and {id} in an address become the code and the person's platform id. "
-            "Prolific needs no addresses.",
-        ),
-        _section(
-            "Entry",
-            [
-                *("participant_parameter", "submission_parameter", "allow_anonymous"),
-                *("idle_minutes", "invitation_hours"),
-            ],
-        ),
-        _section("Sharing", ["members"]),
-    ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
         included = Count("participants", filter=Q(participants__included=True))
@@ -102,29 +75,57 @@ class StudyAdmin(AdminWithPages):
         return self.has_change_permission(request, obj) and may_see_identifiers(request.user)
 
     def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view(import_page)
-        return [path("import/", view, name="study_study_import"), *super().get_urls()]
+        view = self.admin_site.admin_view
+        return [
+            path("import/", view(import_page), name="study_study_import"),
+            path("add/proposal/", view(new_study.proposal), name="study_study_proposal"),
+            *super().get_urls(),
+        ]
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        new_study.outline_of(request.POST)  # its size is then known before the write lock is taken
+        return super().add_view(request, *args, **kwargs)
+
+    def get_form(self, request: HttpRequest, obj: Study | None = None, **kwargs: Any) -> Any:  # type: ignore[override]
+        if obj is None:
+            return super().get_form(request, obj, form=new_study.NewStudyForm, **kwargs)
+        return super().get_form(request, obj, widgets={"design": DesignEditor}, **kwargs)
 
     def get_fieldsets(self, request: HttpRequest, obj: Study | None = None) -> Any:
-        if obj and obj.rehearsal_of_id:
-            return [each for each in self.fieldsets if "members" not in each[1]["fields"]]
-        return self.fieldsets if obj else [(None, {"fields": [*BASICS, "attention_checks"]})]
-
-    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
-        return {"attention_checks": 3}
+        """Of the part that the address names, or of all."""
+        if obj is None:
+            return new_study.FIELDSETS
+        parts = [_part(request)] if _part(request) else list(PARTS)
+        sections = [each for part in parts for each in PARTS[part][1]]
+        if not _may_edit_draft(request, obj):
+            sections = [
+                (t, {"fields": ["design_text"]} if s["fields"] == ["design"] else s)
+                for t, s in sections
+            ]
+        return [
+            (t, s) for t, s in sections if not (obj.rehearsal_of_id and "members" in s["fields"])
+        ]
 
     def get_inlines(self, request: HttpRequest, obj: Study | None = None) -> Any:
-        return [QuestionInline] if obj else []
+        return [QuestionInline] if obj and _part(request) in ("", "wording") else []
 
     def get_readonly_fields(self, request: HttpRequest, obj: Study | None = None) -> Any:
-        return FROZEN if obj and obj.status != Study.Status.DRAFT else ()
+        return (*FROZEN, "design_text") if obj and not _may_edit_draft(request, obj) else ()
 
     def render_change_form(
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> HttpResponse:
-        if study := kwargs.get("obj"):
-            context["link"] = site_address(request) + study.get_absolute_url()
-            context["needs_id"] = needs_id(study)
+        part, study = _part(request), kwargs.get("obj")
+        if study is None:
+            context |= {"title": "New study", "outline": context["adminform"].form.outline()}
+        else:
+            context |= {"title": PARTS[part][0] if part else "All settings", "subtitle": None}
+            context["frozen"] = study.status != Study.Status.DRAFT and part not in (
+                "platform",
+                "members",
+            )
+            if part == "design" and not context["errors"]:
+                context["outline"] = Outline(study)
         return super().render_change_form(request, context, *args, **kwargs)
 
     def save_model(self, request: HttpRequest, obj: Study, form: ModelForm, change: bool) -> None:
@@ -132,12 +133,41 @@ class StudyAdmin(AdminWithPages):
             create_study(obj).members.add(request.user.pk)  # type: ignore[arg-type]
             return
         edited = [name for name in form.changed_data if name != "members"]
-        if obj.status != Study.Status.DRAFT and edited:
+        if obj.status == Study.Status.DRAFT:
+            if renewed := follow_design(obj, Study.objects.get(pk=obj.pk)):
+                messages.info(request, f"The default {listed(renewed)} now fit this design.")
+                edited += renewed
+        elif edited:
             follow_target(obj, request.user)
-            target = f"target {form.initial['target']} to {obj.target}"
+            target = f"target {form.initial.get('target')} to {obj.target}"
             detail = ", ".join(target if name == "target" else name for name in edited)
             Event.record(obj, Event.Kind.EDITED, request.user, detail=detail)
+            if "target" in edited and (warning := overflow_warning(obj, obj.target)):
+                messages.warning(request, warning)
         obj.save(update_fields=edited)
+        for member in set(form.cleaned_data.get("members", ())) - set(obj.members.all()):
+            if not may_read_studies(member):
+                messages.warning(
+                    request,
+                    f"{member} cannot see this study yet. An administrator must give that account "
+                    "staff status and the group Researchers.",
+                )
+
+    def response_add(
+        self, request: HttpRequest, obj: Study, *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        messages.success(request, f"Created the draft {obj}, for {obj.target} participants.")
+        return back_to(obj)
+
+    def response_change(self, request: HttpRequest, obj: Study) -> HttpResponse:
+        messages.success(request, "Saved.")
+        if not Study.objects.visible_to(request.user).filter(pk=obj.pk).exists():
+            return HttpResponseRedirect(reverse("admin:index"))  # they removed themselves
+        return (
+            HttpResponseRedirect(request.get_full_path())
+            if "_continue" in request.POST
+            else back_to(obj)
+        )
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """A rehearsal goes with its participants; a real study with any is protected."""
@@ -150,6 +180,18 @@ class StudyAdmin(AdminWithPages):
         if obj.rehearsal:
             obj.participants.all().delete()
         obj.delete()
+
+    @admin.display(ordering="slug")
+    def name(self, study: Study) -> str:
+        return format_html('<a href="{}"><b>{}</b></a>', address_of(study, "overview"), study)
+
+    @admin.display(ordering="rehearsal")
+    def kind(self, study: Study) -> str:
+        return "Rehearsal" if study.rehearsal else "Real"
+
+    @admin.display(description="design")
+    def design_text(self, study: Study) -> str:
+        return format_html('<pre class="slant-design">{}</pre>', study.read_design().text)
 
     @admin.display(ordering="included_count")
     def included(self, study: Any) -> str:

@@ -2,6 +2,8 @@
 
 import tempfile
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -9,11 +11,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from django.utils import timezone
 
 from recommender.errors import SlantError
+from recommender.progress import Progress, silent
 from study.access import require_identifiers
 from study.blinding import unblind
 from study.export.folder import replacing
 from study.export.formats import FORMATS, file_name, write_tables
 from study.export.package import PACKAGE, SETTINGS, write_package, write_settings
+from study.export.table import Row, Table
 from study.export.tables import tables
 from study.models import Participant, Study
 from study.reading import READER, one_moment
@@ -27,6 +31,7 @@ def export_folder(
     format: str = "csv",
     bom: bool = False,
     user: Any = None,
+    progress: Progress = silent,
 ) -> dict[str, int]:
     """Write the export, and return each file's row count. A failure changes nothing in `folder`.
 
@@ -50,13 +55,23 @@ def export_folder(
                 "identifiers": with_identifiers,
                 "files": files,
             }
-            parts = write_tables(study, chosen, draft, format, bom)
+            parts = write_tables(study, [_watched(t, progress) for t in chosen], draft, format, bom)
         write_settings(study, draft)
         write_package(study, draft, format, parts, about)
     counts: Counter[str] = Counter()
     for part in parts:
         counts[file_name(part.table, format)] += part.rows
     return dict(counts)
+
+
+def _watched(table: Table, progress: Progress) -> Table:
+    def read(*arguments: Any) -> Iterator[Row]:
+        for done, row in enumerate(table.read(*arguments)):
+            if done % 1000 == 0:
+                progress(f"Writing {table.name}", done, 0)
+            yield row
+
+    return replace(table, read=read)
 
 
 def export_zip(study: Study, with_identifiers: bool = False, **options: Any) -> IO[bytes]:

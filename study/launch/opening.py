@@ -6,6 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from recommender.errors import SlantError
+from recommender.progress import Progress, silent
 from study.launch.checklist import blockers
 from study.launch.freezing import freeze
 from study.launch.slots import store_slots
@@ -20,17 +21,20 @@ _CHANGES: dict[str, tuple[list[str], str]] = {
 }
 
 
-def open_study(study: Study, user: Any = None, snapshot: Snapshot | None = None) -> None:
+def open_study(
+    study: Study, user: Any = None, snapshot: Snapshot | None = None, progress: Progress = silent
+) -> None:
     """Freeze a draft, or give it another study's snapshot, and let people in."""
     # Freezing and planning are too slow for a transaction, so the draft is compared afterwards.
     before = _as_stored(study)
     study.refresh_from_db()
     if study.status != Study.Status.DRAFT:
         raise SlantError(f"{study.slug} has been opened already.")
+    progress("Freezing the materials", 0, 0)
     snapshot = snapshot or freeze(study)
     if problems := blockers(read_snapshot(snapshot.content)):
         raise SlantError(f"Cannot open {study.slug}. {' '.join(problems)}")
-    store_slots(study, study.target)
+    store_slots(study, study.target, progress)
     with transaction.atomic():
         draft = Study.objects.filter(pk=study.pk, status=Study.Status.DRAFT)
         if not draft.select_for_update(no_key=True).values_list("pk"):
@@ -50,11 +54,13 @@ def _as_stored(study: Study) -> list[Any]:
     return [*Study.objects.filter(pk=study.pk).values(), *study.questions.values()]
 
 
-def open_or_discard(study: Study, user: Any = None, snapshot: Snapshot | None = None) -> None:
+def open_or_discard(
+    study: Study, user: Any = None, snapshot: Snapshot | None = None, progress: Progress = silent
+) -> None:
     """For a draft that was made only to be opened. Freezing is too slow for one transaction."""
     try:
-        open_study(study, user, snapshot)
-    except SlantError:
+        open_study(study, user, snapshot, progress)
+    except BaseException:  # a cancelled job's, too
         study.delete()
         raise
 

@@ -3,7 +3,9 @@
 from itertools import count
 from typing import Any
 
+from recommender.progress import Progress, silent
 from study.launch.drafts import create_study
+from study.launch.freezing import freeze
 from study.launch.opening import open_or_discard
 from study.models import Study
 
@@ -16,7 +18,7 @@ COPIED = (
 )
 
 
-def rehearse(study: Study, user: Any = None) -> Study:
+def rehearse(study: Study, user: Any = None, progress: Progress = silent) -> Study:
     """An open rehearsal. An opened study's copy shares its snapshot, not today's catalog."""
     slugs = (f"{study.slug[:35]}-rehearsal-{number}" for number in count(1))
     slug = next(slug for slug in slugs if not Study.objects.filter(slug=slug).exists())
@@ -24,5 +26,14 @@ def rehearse(study: Study, user: Any = None) -> Study:
     copy = Study(slug=slug, rehearsal=True, rehearsal_of=study.rehearsal_of or study, **fields)
     copy.cap_numbers()
     create_study(copy, list(study.questions.all()))
-    open_or_discard(copy, user, study.snapshot)
+    open_or_discard(copy, user, study.snapshot, progress)
     return copy
+
+
+def unused(study: Study) -> Study | None:
+    """A rehearsal that nobody has entered, and that is what a new one would be."""
+    alike = {name: getattr(study, name) for name in COPIED}
+    found = study.rehearsals.filter(status=Study.Status.OPEN, participants=None, **alike)
+    if not found:
+        return None
+    return found.filter(snapshot=study.snapshot_id or freeze(study).digest).first()

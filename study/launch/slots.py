@@ -48,12 +48,12 @@ def plan_slots(progress: Progress, study: int) -> str:
     return f"{found.slug} has plans for its {found.target} participants."
 
 
-def raise_target(study: Study, count: int) -> bool:
+def raise_target(study: Study, count: int, user: Any = None) -> bool:
     """Give the study at least `count` slots, and say whether its target rose."""
     store_slots(study, max(count, study.target))
     raised = Study.objects.filter(pk=study.pk, target__lt=count).update(target=count)
     if raised and study.status != Study.Status.DRAFT:
-        Event.record(study, Event.Kind.EDITED, detail=f"target {study.target} to {count}")
+        Event.record(study, Event.Kind.EDITED, user, detail=f"target {study.target} to {count}")
     study.target = max(count, study.target)
     return bool(raised)
 

@@ -109,7 +109,7 @@ def _admit(
     room = places.has_room(study.pk, now)
     if person := _known(study, digest):  # a parallel first visit won
         return person, False
-    if not room:
+    if not (room or study.rehearsal):  # simulated people may have taken all of a rehearsal's places
         raise TurnedAway("full")
     if not throttle.may_arrive(study.pk, address):
         raise TurnedAway("crowded")

@@ -2,9 +2,10 @@
 
 from math import ceil
 
-from recommender.algorithms.quick import PAGE_SIZE
+from recommender.algorithms.quick import PAGE_SIZE, QuickSettings
+from study.design.schema import Design
 from study.materials import Materials, materials_for
-from study.models import Participant
+from study.models import Participant, Study
 from study.participation.elicitation import quick_settings
 
 RATING_PAGE_SECONDS = 41
@@ -17,16 +18,29 @@ Stage = Participant.Stage
 
 
 def expected_pages(materials: Materials) -> int:
-    every = ceil(len(materials.asked) / PAGE_SIZE)
-    quick = quick_settings(materials)
-    return min(every, quick.usual_pages) if quick else every
+    return _pages(len(materials.asked), quick_settings(materials))
 
 
 def expected_minutes(materials: Materials) -> int:
-    pages = expected_pages(materials)
-    seconds = (
-        pages * RATING_PAGE_SECONDS + materials.design.pages * CHOICE_SECONDS + OTHER_PAGES_SECONDS
-    )
+    return _minutes(expected_pages(materials), materials.design)
+
+
+def minutes_for(study: Study) -> int:
+    """The same for a study that may not be saved yet, without freezing its materials."""
+    if study.snapshot_id:
+        return expected_minutes(materials_for(study))
+    asked = study.catalog.items.all()[: study.items_to_rate].count()
+    quick = QuickSettings() if study.elicitation == Study.Elicitation.QUICK else None
+    return _minutes(_pages(asked, quick), study.read_design())
+
+
+def _pages(asked: int, quick: QuickSettings | None) -> int:
+    every = ceil(asked / PAGE_SIZE)
+    return min(every, quick.usual_pages) if quick else every
+
+
+def _minutes(pages: int, design: Design) -> int:
+    seconds = pages * RATING_PAGE_SECONDS + design.pages * CHOICE_SECONDS + OTHER_PAGES_SECONDS
     return round(seconds / 60)
 
 

@@ -97,7 +97,7 @@ def check_can_simulate(study: Study) -> None:
     if not study.rehearsal:
         raise SlantError(
             f"{study.slug} is a real study, and simulated people would spoil its data. "
-            "Use one made with create_study --rehearsal --open."
+            "Make a rehearsal of it first (--rehearsal --open, for create_study)."
         )
     if study.status != Study.Status.OPEN:
         raise SlantError(f"{study.slug} is {study.status}. Open it in the admin first.")

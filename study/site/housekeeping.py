@@ -9,6 +9,8 @@ from recommender.jobs.models import Job
 from study.site import throttle
 
 KEEP = timedelta(days=7)
+# Short, since an export holds the answers of people who may yet withdraw.
+KEEP_DOWNLOADS = timedelta(hours=1)
 
 
 def tidy() -> None:
@@ -18,5 +20,8 @@ def tidy() -> None:
     stale = Job.objects.filter(urgent=True, finished_at__lt=cutoff)
     if stale.exists():
         stale.delete()
+    for job in Job.objects.filter(finished_at__lt=timezone.now() - KEEP_DOWNLOADS).exclude(file=""):
+        uploads.discard(job.file)
+        Job.objects.filter(pk=job.pk).update(file="", link="")
     if not Job.objects.filter(finished_at=None).exists():
         uploads.discard_before(cutoff)

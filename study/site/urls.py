@@ -3,6 +3,7 @@ from django.urls import path, re_path
 from django.views.generic import RedirectView
 
 from recommender.posters import serve_poster
+from study.admin.overview import home
 from study.api import gateway
 from study.participation import views as participation
 from study.site import views
@@ -16,6 +17,7 @@ urlpatterns = [
     re_path(r"^api/", gateway.dispatch),
     # The admin's "view on site" would hand any researcher any participant's token.
     path("admin/r/<path:rest>", views.not_found),
+    path("admin/", admin.site.admin_view(home)),
     path("admin/", admin.site.urls),
     path("", RedirectView.as_view(pattern_name="admin:index")),
 ]

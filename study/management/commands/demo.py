@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 
 from explanations.starter import install_starter
+from recommender.evidence.gathering import evidence_for, gather_evidence
 from recommender.management.base import SlantCommand, between
 from recommender.models import Catalog
 from study.launch.drafts import create_study
@@ -33,6 +34,9 @@ class Command(SlantCommand):
         listener = None if options["no_serve"] else server.listen(HOST, options["port"])
         self.note(f"Setting up in {settings.DATA_DIR}")
         catalog = install_starter()
+        if catalog.model_file and not evidence_for(catalog):
+            with self.progress() as progress:
+                gather_evidence(catalog, progress=progress)
         demo = _opened("demo", catalog, allow_anonymous=True)
         rehearsal = _opened("simulated", catalog, rehearsal=True, target=PAPER_PARTICIPANTS)
         if rehearsal.rehearsal and rehearsal.status == Study.Status.OPEN:
