@@ -10,12 +10,14 @@ from django.db.models import Count, Q, QuerySet
 from study.counts import count_people
 from study.design.schema import Design
 from study.materials import materials_for
-from study.models import Participant, Study, Trial
+from study.models import Card, Participant, Study, Trial
+from study.participation.cards import FALLBACK
 from study.reading import READER, one_moment
 from study.reporting.terms import condition_label
 
 Status, Stage = Participant.Status, Participant.Stage
 MOST_LISTED = 100
+_UNSETTLED = (Stage.PREPARING, Stage.WELCOME)
 FUNNEL = {
     "Arrived": "arrived",
     "Consented": "consented",
@@ -44,7 +46,7 @@ def monitor(study: Study, now: datetime) -> dict[str, Any]:
         everyone = Participant.objects.using(READER).filter(study_id=study.pk)
         people = list(everyone.values_list(*_FIELDS, named=True))
         counts, cells = count_people(study), _cells(study, design)
-        fallbacks = _fallbacks(study, design)
+        fallbacks, reasons = _fallbacks(study, design), _reasons(study)
     under_way = [person for person in people if person.status == Status.ACTIVE]
     idle_since = now - timedelta(minutes=study.idle_minutes)
     active = [p for p in under_way if p.stage != Stage.WELCOME and _last_seen(p) > idle_since]
@@ -76,6 +78,7 @@ def monitor(study: Study, now: datetime) -> dict[str, Any]:
         "buckets": design.buckets if any(len(row) > 1 for _, row in cells) else "",
         "arms": _arms(design, people),
         "fallbacks": fallbacks,
+        "reasons": reasons,
         "may_fall_back": design.waits,
     }
 
@@ -128,12 +131,42 @@ def _cells(study: Study, design: Design) -> list[tuple[str, list[int]]]:
 def _fallbacks(study: Study, design: Design) -> list[tuple[str, int, int]]:
     """For each condition that has any: everyone's trials that fell back, and all its trials."""
     tallies = {"fell": Count("id", filter=Q(fallback=True)), "given": Count("id")}
-    counted = _trials(study).values_list("condition").annotate(**tallies).order_by("condition")
+    counted = (
+        settled_trials(study).values_list("condition").annotate(**tallies).order_by("condition")
+    )
     return [
         (condition_label(design, design.numbered[number - 1]), fell, given)
         for number, fell, given in counted
         if fell
     ]
+
+
+def _reasons(study: Study) -> list[tuple[str, int]]:
+    """Why trials fell back, and rankings."""
+    cards = Card.objects.using(READER).filter(
+        trial__in=settled_trials(study).filter(fallback=True), writer__startswith=FALLBACK
+    )
+    people = Participant.objects.using(READER).filter(
+        study_id=study.pk, ranker__startswith=FALLBACK
+    )
+    found = [
+        *(
+            ("Words", *row)
+            for row in cards.values_list("writer").annotate(n=Count("trial", distinct=True))
+        ),
+        *(
+            ("Ranking", *row)
+            for row in people.exclude(stage__in=_UNSETTLED)
+            .values_list("ranker")
+            .annotate(n=Count("id"))
+        ),
+    ]
+    return [(f"{what}: {why.removeprefix(FALLBACK)}", count) for what, why, count in found]
+
+
+def settled_trials(study: Study) -> QuerySet[Trial]:
+    """Until a person has passed the wait page, `fallback` only means that words are to come."""
+    return _trials(study).exclude(participant__stage__in=_UNSETTLED)
 
 
 def _trials(study: Study) -> QuerySet[Trial]:

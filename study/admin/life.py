@@ -10,7 +10,8 @@ from recommender.admin.pages import address_of
 from study.admin.readiness import readiness_of
 from study.blinding import is_blind, is_interim
 from study.counts import count_people
-from study.models import Study, Trial
+from study.models import Study
+from study.monitoring import settled_trials
 from study.recruitment import debriefing, payment, sittings
 from study.reporting.phrases import counted
 
@@ -54,7 +55,7 @@ def needs(study: Study) -> Iterator[Step]:
     if count := debriefing.undebriefed(study).count():
         why = "They saw explanations, then left before the debrief."
         yield Step("Watch", f"{_people(count)} to debrief", why, "See who", study, "debrief")
-    trials = Trial.objects.filter(participant__study=study, fallback=True)
+    trials = settled_trials(study).filter(fallback=True)
     if study.status != Status.CLOSED and (count := trials.count()):
         why = "Their explanations were not ready in time, so they enter no test."
         yield Step("Watch", f"{counted(count, 'trial')} fell back", why, "Look", study, "monitor")
