@@ -4,30 +4,41 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('recommender', '0004_mark_jobs'),
+        ("recommender", "0004_mark_jobs"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='job',
-            name='file',
-            field=models.TextField(blank=True, db_default=''),
+            model_name="job",
+            name="file",
+            field=models.TextField(blank=True, db_default=""),
         ),
         migrations.AddField(
-            model_name='job',
-            name='label',
-            field=models.CharField(blank=True, db_default='', max_length=100),
+            model_name="job",
+            name="label",
+            field=models.CharField(blank=True, db_default="", max_length=100),
         ),
         migrations.AddField(
-            model_name='job',
-            name='link',
-            field=models.TextField(blank=True, db_default=''),
+            model_name="job",
+            name="link",
+            field=models.TextField(blank=True, db_default=""),
         ),
         migrations.AlterField(
-            model_name='job',
-            name='state',
-            field=models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelling', 'Cancelling'), ('cancelled', 'Cancelled')], db_index=True, default='queued', max_length=10),
+            model_name="job",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("queued", "Queued"),
+                    ("running", "Running"),
+                    ("done", "Done"),
+                    ("failed", "Failed"),
+                    ("cancelling", "Cancelling"),
+                    ("cancelled", "Cancelled"),
+                ],
+                db_index=True,
+                default="queued",
+                max_length=10,
+            ),
         ),
     ]

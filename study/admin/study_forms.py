@@ -17,7 +17,7 @@ from study.recruitment.platforms import ending_problems
 Fieldset = tuple[str | None, dict[str, Any]]
 
 FROZEN = ("slug", "title", "catalog", "rehearsal", "contact", *Study.DESIGN, *Study.WORDING)
-_PLACED = ("design", "language", "assignment", "seed", "generated", *Study.RULES)
+_PLACED = ("design", "ask_data_use", "language", "assignment", "seed", "generated", *Study.RULES)
 
 
 def _section(title: str | None, fields: Any, description: str = "") -> Fieldset:
@@ -48,7 +48,9 @@ PARTS: dict[str, tuple[str, list[Fieldset]]] = {
         "Wording",
         [
             _section("Name and contact", ["slug", "title", "contact", "language"]),
-            _section("Pages", Study.WORDING, "Markdown, without HTML or images."),
+            _section(
+                "Pages", [*Study.WORDING, "ask_data_use"], "Markdown, without HTML or images."
+            ),
         ],
     ),
     "platform": (
