@@ -22,6 +22,7 @@ pytest_plugins = [
     "tests.installation",
     "tests.model_servers",
     "tests.lab_service",
+    "tests.prolific_server",
 ]
 
 ITEMS = [str(number) for number in range(1, 61)]

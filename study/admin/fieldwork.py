@@ -10,12 +10,9 @@ from django.utils import timezone
 from recommender.admin.pages import back_to, page_of, render_page
 from study import monitoring
 from study.materials import materials_for
-from study.models import Participant, Study
+from study.models import Study
 from study.participation.stages import end
 from study.recruitment import debriefing, payment, platforms, sittings, stopping
-
-Ending = Participant.Ending
-_SITTING = {Ending.COMPLETED: "Second", Ending.DECLINED: "Both"}
 
 
 def site_address(request: HttpRequest) -> str:
@@ -33,7 +30,11 @@ def recruit(request: HttpRequest, study: Study) -> HttpResponseBase:
                 "code": platforms.code_for(study, ending),
                 "url": platforms.return_template(study, ending),
                 "paid": ending in payment.PAID_ENDINGS,
-                "sitting": _SITTING.get(ending, "First"),
+                "sitting": " and ".join(
+                    str(each)
+                    for each in payment.sittings_of(study)
+                    if ending in platforms.endings_in(study, each)
+                ),
             }
             for ending in platforms.endings_of(study)
         ],

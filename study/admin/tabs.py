@@ -10,6 +10,7 @@ from django.http import HttpRequest
 from recommender.admin.pages import address_of, may_open
 from recommender.models import Catalog
 from study.models import Study
+from study.recruitment.platforms import on_prolific
 
 Status = Study.Status
 
@@ -95,6 +96,7 @@ TABS: dict[type[Model], list[Tab]] = {
             "Recruit",
             [
                 Page("Link and codes", "recruit"),
+                Page("On Prolific", "prolific", when=on_prolific),
                 Page("Platform settings", "change", "part=platform"),
                 Page("Second sitting", "invite", when=lambda s: _opened(s) and s.sittings == 2),
             ],
@@ -108,7 +110,11 @@ TABS: dict[type[Model], list[Tab]] = {
             ],
             _until_open,
         ),
-        Tab("Pay", [Page("Payment", "pay")], _nobody_to_pay),
+        Tab(
+            "Pay",
+            [Page("Payment", "pay"), Page("Submissions", "submissions", when=on_prolific)],
+            _nobody_to_pay,
+        ),
         Tab(
             "Results",
             [

@@ -3,6 +3,7 @@ from study.models.answers import Card, QuestionAnswer, RatingPage, Trial, TrialA
 from study.models.events import Event
 from study.models.keys import KeyPrint
 from study.models.participants import Claim, Participant, Slot
+from study.models.prolific import ProlificStudy, ReturnRequest
 from study.models.studies import Question, Snapshot, Study
 from study.models.tallies import Tally
 
@@ -13,9 +14,11 @@ __all__ = [
     "Event",
     "KeyPrint",
     "Participant",
+    "ProlificStudy",
     "Question",
     "QuestionAnswer",
     "RatingPage",
+    "ReturnRequest",
     "Slot",
     "Snapshot",
     "Study",

@@ -44,6 +44,15 @@ def _minutes(pages: int, design: Design) -> int:
     return round(seconds / 60)
 
 
+def sitting_minutes(materials: Materials) -> list[int]:
+    """The second of two sittings has the trials, and half of the other pages."""
+    whole = expected_minutes(materials)
+    if materials.settings.sittings == 1:
+        return [whole]
+    second = round((materials.design.pages * CHOICE_SECONDS + OTHER_PAGES_SECONDS / 2) / 60)
+    return [max(whole - second, 1), second]
+
+
 def rating_length(participant: Participant) -> dict[str, int | None]:
     """What a page says of stage 1's length: `pages` if it is known, or else `usual_pages`."""
     materials = materials_for(participant.study)

@@ -47,6 +47,10 @@ def id_parameters(study: Study) -> tuple[str, str]:
     )
 
 
+def on_prolific(study: Study) -> bool:
+    return study.platform == Study.Platform.PROLIFIC and not study.rehearsal
+
+
 def needs_id(study: Study) -> bool:
     return bool(id_parameters(study)[0]) and not (study.allow_anonymous or study.rehearsal)
 
@@ -80,6 +84,14 @@ def sitting_pass(token: str) -> str:
 
 def endings_of(study: Study) -> list[Ending]:
     return [each for each in Ending if study.sittings == 2 or each != Ending.FIRST_SITTING]
+
+
+def endings_in(study: Study, sitting: int) -> list[Ending]:
+    """Those that the platform's study for this sitting must know."""
+    if sitting == 2:
+        return [Ending.COMPLETED, Ending.DECLINED]
+    finished = Ending.FIRST_SITTING if study.sittings == 2 else Ending.COMPLETED
+    return [finished, Ending.INELIGIBLE, Ending.DECLINED, Ending.FAILED_CHECKS]
 
 
 def code_for(study: Study, ending: str) -> str:

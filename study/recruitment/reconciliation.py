@@ -25,6 +25,7 @@ class Submission:
     submission_id: str
     status: str
     code: str
+    return_requested: bool = False
 
     def __post_init__(self) -> None:
         self.status = " ".join(self.status.upper().replace("_", " ").replace("-", " ").split())
@@ -44,6 +45,8 @@ class Reconciliation:
     sitting: int
     submissions: int
     to_approve: list[Submission] = field(default_factory=list)
+    to_return: list[Submission] = field(default_factory=list)
+    """Awaiting review with nothing earned, and not yet asked to return it."""
     approved: list[Participant] = field(default_factory=list)
     """Paid for this sitting on the platform, and not yet marked so here."""
     mismatches: list[Mismatch] = field(default_factory=list)
@@ -97,6 +100,8 @@ def reconcile(study: Study, submissions: list[Submission], sitting: int = 1) -> 
         result.foreign &= not ours
         if ours and wage and row.status == AWAITING:
             result.to_approve.append(row)
+        if not wage and row.status == AWAITING and not row.return_requested:
+            result.to_return.append(row)
         if ours and wage and row.status == APPROVED and not wage.paid_at:
             result.approved.append(wage.person)
         if advice := _when_earned(row, wage, ours) if wage else _when_unearned(row, person):
@@ -153,9 +158,12 @@ def _when_earned(row: Submission, wage: Wage, ours: bool) -> str:
 
 def _when_unearned(row: Submission, person: Participant | None) -> str:
     lack = "without earning a completion code" if person else "without ever arriving here"
+    remedy = "Ask them to return it"
+    if row.return_requested:
+        remedy = "A return was asked for. If none comes, settle it there"
     advice = dict.fromkeys((*UNFINISHED, PARTLY), "") | {
         APPROVED: f"Paid {lack}. An approval is final, so there is nothing to do.",
-        AWAITING: f"Submitted {lack}. Ask them to return it, or Prolific pays it after 21 days.",
+        AWAITING: f"Submitted {lack}. {remedy}, or Prolific pays it after 21 days.",
     }
     return advice.get(row.status, _UNKNOWN)
 

@@ -152,6 +152,8 @@ TMDB_LOGO_URL = env.str("SLANT_TMDB_LOGO_URL", "") or (
     "blue_short-8e7b30f73a4020692ccca9c88bafe5dcb6f8a62a4c6bc55cd9ba82bb2cd95f6c.svg"
 )
 TMDB_API_KEY = env.str("TMDB_API_KEY", "").strip()
+PROLIFIC_URL = env.str("SLANT_PROLIFIC_BASE_URL", "") or "https://api.prolific.com/api/v1/"
+PROLIFIC_API_TOKEN = env.str("PROLIFIC_API_TOKEN", "").strip()
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [],
