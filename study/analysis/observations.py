@@ -37,6 +37,7 @@ class Observations:
     aspect_order: NDArray[np.str_]
     answers: Mapping[str, Floats] = field(default_factory=dict)  # by scale; NaN if unanswered
     traits: Mapping[str, NDArray[Any]] = field(default_factory=dict)  # those of TRAITS known
+    options: Mapping[str, Floats] = field(default_factory=dict)  # like answers: the option, from 1
 
     def __len__(self) -> int:
         return len(self.participant)
@@ -110,6 +111,7 @@ def observe(design: Design, cards: Table, answers: Table | None = None) -> Obser
     participant, position = keys[2][order[:, 0]], keys[1][order[:, 0]]
     chosen = by_card("chosen", float) == 1
     traits = {t: by_card(t, str if t == "item" else float) for t in TRAITS if t in cards}
+    given = _answers(design, answers, participant, position, traits["item"])
     return Observations(
         design,
         participant,
@@ -124,7 +126,8 @@ def observe(design: Design, cards: Table, answers: Table | None = None) -> Obser
         chosen=np.where(chosen.any(axis=1), chosen.argmax(axis=1), -1),
         fallback=by_card("fallback", bool, False)[:, 0],
         aspect_order=by_card("aspect_order", str, "")[:, 0],
-        answers=_scales(design, answers, participant, position, traits["item"]),
+        answers={key: each for key, each in given.items() if design.questions[key].points},
+        options={key: each for key, each in given.items() if design.questions[key].options},
         traits=traits,
     ).in_order()
 
@@ -180,16 +183,17 @@ def _by_trial(
     return order.reshape(-1, design.cards)
 
 
-def _scales(
+def _answers(
     design: Design,
     answers: Table | None,
     participant: NDArray[np.str_],
     position: NDArray[np.int64],
     item: NDArray[np.str_],
 ) -> dict[str, Floats]:
-    scales = {k: np.full(item.shape, np.nan) for k, q in design.questions.items() if q.points}
-    if answers is None or not scales:
-        return scales
+    given = {key: np.full(item.shape, np.nan) for key in design.questions}
+    if answers is None or not given:
+        return given
+    values = {key: question.values for key, question in design.questions.items()}
     cells: dict[tuple[str, int, str], Any] = {}
     for row, trial in enumerate(zip(participant.tolist(), position.tolist(), strict=True)):
         cells[*trial, ""] = row
@@ -197,14 +201,14 @@ def _scales(
     names = ("participant", "position", "item", "question", "answer")
     columns = (_array(answers[name], int if name == "position" else str) for name in names)
     for who, when, about, key, answer in zip(*(each.tolist() for each in columns), strict=True):
-        if key in scales and answer and (cell := cells.get((who, when, about))) is not None:
-            if not (answer.isdecimal() and 1 <= int(answer) <= (design.questions[key].points or 0)):
+        if key in given and answer and (cell := cells.get((who, when, about))) is not None:
+            if answer not in values[key]:
                 raise SlantError(
                     f"{who}'s answer to {key} at position {when} is {answer[:40]!r}, which is not "
-                    "a point of its scale. Export it again."
+                    "a point of its scale or one of its options. Export it again."
                 )
-            scales[key][cell] = int(answer)
-    return scales
+            given[key][cell] = values[key].index(answer) + 1
+    return given
 
 
 def _combined(parts: list[Observations], combine: Any) -> Observations:

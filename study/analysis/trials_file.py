@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 
 _REQUIRED = ("participant", "condition", "biased_bucket", "chosen_bucket")
 _MARKS = ("simulated", "interim")
-_OPTIONAL = ("included", "status", "format", "screen_order", "aspect_order", "position", *_MARKS)
+_OPTIONAL = (
+    *("included", "status", "format", "screen_order", "aspect_order", "position"),
+    *("dose", "fallback", *_MARKS),
+)
+OTHER_DESIGN = "is not of the paper's design. Analyse the whole export, with --export or load()."
 
 
 class TrialsFile(NamedTuple):
@@ -60,7 +64,10 @@ def _trials(table: Table) -> TrialsFile:
     excluded: list[Choice] = []
     marks: set[str] = set()
     first_rows: dict[tuple[str, int], int] = {}
+    any_design = {"dose", "fallback"} <= set(table.columns)  # as only such an export has both
     for row in table:
+        if any_design and not _has_papers_dose(row):
+            raise row.error(f"this trial {OTHER_DESIGN}")
         if row.lacks("chosen_bucket"):
             continue
         counts = "included" not in table.columns or row.boolean("included")
@@ -80,6 +87,11 @@ def _trials(table: Table) -> TrialsFile:
     return TrialsFile(
         included, excluded if known else None, "simulated" in marks, "interim" in marks
     )
+
+
+def _has_papers_dose(row: Row) -> bool:
+    condition = CONDITIONS.get(row.integer("condition"))
+    return bool(condition and not row.lacks("dose") and row.integer("dose") == condition.dose)
 
 
 def _choice(row: Row) -> Choice:

@@ -1,7 +1,6 @@
 """Importing a definition gives a draft on a catalog of its own, to check and open as any other."""
 
 import io
-import json
 import zlib
 from itertools import count
 from pathlib import Path
@@ -14,9 +13,11 @@ from django.db import IntegrityError, transaction
 from django.db.models import Model
 
 from explanations.erra.folder import DATASET, MODEL_FILES
+from explanations.explainers.items import FrozenItem
 from explanations.fluent.mixes import MIXES
 from explanations.materials import ItemMaterials
 from explanations.models import Aspect, ErraModel, FluentText
+from explanations.own_texts.storing import restore_texts
 from explanations.personal import store_model
 from recommender import storage
 from recommender.algorithms.ensemble import Ensemble
@@ -25,9 +26,13 @@ from recommender.catalogs import store_catalog
 from recommender.errors import SlantError
 from recommender.models import Catalog, Item
 from recommender.posters import store_poster
-from recommender.sources.images import poster_jpeg
-from study.definition.writing import DOCUMENT, FORMAT, SETTINGS
+from recommender.sources.images import figure_jpeg, poster_jpeg
+from study.definition.document import DOCUMENT, DefinedCatalog, read_document, refusal, unknown_keys
+from study.design.reading import MAX_CHARACTERS, DesignError, read_design
+from study.design.schema import Design
+from study.export.layout import DESIGN, PACKAGE
 from study.launch.drafts import create_study
+from study.materials import FrozenErra, FrozenQuestion, Materials
 from study.models import Question, Study
 
 MAX_UNPACKED_BYTES = 2 * 10**9
@@ -39,7 +44,7 @@ M = TypeVar("M", bound=Model)
 def import_definition(path: Path, slug: str = "") -> Study:
     try:
         with ZipFile(path) as archive:
-            return _import(archive, slug)
+            return _import(archive, path.name, slug)
     except ValidationError as error:
         raise SlantError(f"{path.name} has an invalid value: {error}. Export it again.") from error
     except (
@@ -52,33 +57,42 @@ def import_definition(path: Path, slug: str = "") -> Study:
         ) from error
 
 
-def _import(archive: ZipFile, slug: str) -> Study:
+def _import(archive: ZipFile, name: str, slug: str) -> Study:
+    if any(member.endswith(PACKAGE) for member in archive.namelist()):
+        raise SlantError(
+            f"{name} is an export of results, not a study's definition. Analyse it with "
+            "analyze_results --export, or get a definition from export_study."
+        )
     _check_size(archive)
-    document = json.loads(archive.read(DOCUMENT))
-    if document["format"] > FORMAT:
-        raise SlantError("This definition is from a later Slant. Upgrade Slant to import it.")
-    content = document["materials"]
-    given = {**document["settings"], **content["design"], **content["wording"]}
-    fields = {n: given[n] for n in (*SETTINGS, *Study.DESIGN, *Study.WORDING) if n in given}
-    study = Study(**fields | {"slug": slug or given["slug"], "title": content["title"]})
+    definition = read_document(archive.read(DOCUMENT), name)
+    frozen = definition.materials
+    _check_design(archive, name, frozen.design)
+    fields = {**dict(definition.settings), **dict(frozen.settings), **frozen.markdown}
+    study = Study(**fields | {"slug": slug or fields["slug"], "title": frozen.title})
     study.cap_numbers()
     if Study.objects.filter(slug=study.slug).exists():
         raise SlantError(
             f"There is a study named {study.slug!r} already. Give this one a new slug."
         )
 
-    study.catalog = catalog = _catalog(archive, content["catalog"], study.slug)
-    materials = [_item(archive, item, catalog.noun) for item in content["items"]]
-    keys = [each.item.key for each in materials]
-    _check_model(catalog, set(keys))
-    questions = [_question(each, position) for position, each in enumerate(content["questions"], 1)]
-    erra = content["erra"] and _erra(archive, content["erra"], keys)
+    study.catalog = catalog = _catalog(archive, frozen.catalog, study.slug)
+    materials = [_item(archive, item, catalog.noun) for item in frozen.pool]
+    _check_model(catalog, set(frozen.items))
+    questions = [_question(each, position) for position, each in enumerate(frozen.questions, 1)]
+    erra = _erra(archive, frozen.erra, list(frozen.items)) if frozen.erra else None
+    images = _images(archive, frozen)
     with transaction.atomic():
         store_catalog(catalog, [each.item for each in materials])
         Aspect.objects.bulk_create(a for m in materials for a in m.positives + m.negatives)
         FluentText.objects.bulk_create(t for m in materials for t in m.stored_texts.values())
         if erra:
             ErraModel.objects.create(catalog=catalog, **erra)
+        for explainer, data in frozen.explainers.items():
+            restore_texts(catalog, explainer, data, images)
+            # What an explainer would not freeze again has not been imported.
+            again = frozen.design.used[explainer].freeze(catalog, frozen.stock(explainer))
+            if lost := list(unknown_keys(data, again, f"materials.explainers.{explainer}")):
+                raise refusal(name, lost)
         study.catalog = catalog  # again, now that it has a key
         return create_study(study, questions)
 
@@ -92,22 +106,39 @@ def _check_size(archive: ZipFile) -> None:
         )
 
 
+def _check_design(archive: ZipFile, name: str, design: Design) -> None:
+    """The copy for people to read must not say one thing while the study does another."""
+    if DESIGN not in archive.namelist():
+        return
+    with archive.open(DESIGN) as file:
+        text = file.read(4 * MAX_CHARACTERS + 4).decode("utf-8-sig")
+    try:
+        same = read_design(text).model_dump() == design.model_dump()
+    except DesignError as error:
+        raise DesignError(error.problems, f"The {DESIGN} in {name}") from error
+    if not same:
+        raise SlantError(
+            f"The {DESIGN} in {name} is not the design in its {DOCUMENT}. Import the zip as it was "
+            "exported, and then edit the draft's design."
+        )
+
+
 def _check_arrays(data: bytes, kind: str) -> None:
     with ZipFile(io.BytesIO(data)) as arrays:
         if sum(member.file_size for member in arrays.infolist()) > MAX_UNPACKED_BYTES:
             raise SlantError(f"The definition's {kind} file is too large to unpack.")
 
 
-def _catalog(archive: ZipFile, frozen: dict[str, Any], slug: str) -> Catalog:
+def _catalog(archive: ZipFile, frozen: DefinedCatalog, slug: str) -> Catalog:
     names = (f"{slug[:45]}-{number}" if number > 1 else slug for number in count(1))
     name = next(name for name in names if not Catalog.objects.filter(name=name).exists())
-    catalog = _valid(Catalog(name=name, **{key: frozen[key] for key in CATALOG_TEXTS}))
+    catalog = _valid(Catalog(name=name, **{key: getattr(frozen, key) for key in CATALOG_TEXTS}))
     for field, folder, kind in (
         ("model_file", "models", Ensemble),
         ("ratings_file", "ratings", Ratings),
     ):
-        if frozen[field]:
-            data = archive.read(frozen[field])
+        if stored := getattr(frozen, field):
+            data = archive.read(stored)
             _check_arrays(data, folder)
             kind.from_bytes(data)
             setattr(catalog, field, storage.store(folder, data, ".npz"))
@@ -121,8 +152,8 @@ def _check_model(catalog: Catalog, keys: set[str]) -> None:
             raise ValueError(f"its model lacks item {min(unknown)}")
 
 
-def _erra(archive: ZipFile, frozen: dict[str, Any], keys: list[str]) -> dict[str, Any]:
-    files = {name: archive.read(frozen["files"][name]) for name in MODEL_FILES}
+def _erra(archive: ZipFile, frozen: FrozenErra, keys: list[str]) -> dict[str, Any]:
+    files = {name: archive.read(frozen.files[name]) for name in MODEL_FILES}
     _check_arrays(files[DATASET], "ERRA")
     with TemporaryDirectory() as trained:
         for name, data in files.items():
@@ -130,22 +161,34 @@ def _erra(archive: ZipFile, frozen: dict[str, Any], keys: list[str]) -> dict[str
         return store_model(Path(trained), keys)
 
 
-def _item(archive: ZipFile, frozen: dict[str, Any], noun: str) -> ItemMaterials:
+def _images(archive: ZipFile, frozen: Materials) -> dict[str, str]:
+    """The name here of each of the explainers' images, by its name in the zip."""
+    images = {}
+    for name, explainer in frozen.design.used.items():
+        for image in explainer.images(frozen.stock(name)):
+            with archive.open(image) as file:
+                images[image] = store_poster(figure_jpeg(file, f"An image of {name}"))
+    return images
+
+
+def _item(archive: ZipFile, frozen: FrozenItem, noun: str) -> ItemMaterials:
     names = ("key", "title", "year", "synopsis", "synopsis_source")
-    item = _valid(Item(rating_count=frozen["ratings"], **{name: frozen[name] for name in names}))
-    if frozen["poster"]:
-        with archive.open(frozen["poster"]) as image:
+    item = _valid(
+        Item(rating_count=frozen.ratings, **{name: getattr(frozen, name) for name in names})
+    )
+    if frozen.poster:
+        with archive.open(frozen.poster) as image:
             item.poster = store_poster(poster_jpeg(image, f"The poster of {item}"))
     materials = ItemMaterials(item, noun)
-    for aspect in frozen["aspects"]:
+    for aspect in frozen.aspects:
         side = materials.positives if aspect["positive"] else materials.negatives
         sentiment = Aspect.Sentiment.POSITIVE if aspect["positive"] else Aspect.Sentiment.NEGATIVE
-        fields = {name: aspect[name] for name in ("text", "link", "source")}
+        fields: dict[str, Any] = {k: value for k, value in aspect.items() if k != "positive"}
         fields |= {"sentiment": sentiment, "rank": len(side) + 1, "status": Aspect.Status.APPROVED}
         side.append(_valid(Aspect(item=item, **fields)))
     # Opening checks every text against its aspects, so a bad one cannot slip in this way.
     for mix in MIXES:
-        if text := frozen["texts"].get(mix.key):
+        if text := frozen.texts.get(mix.key):
             materials.stored_texts[mix.key] = _valid(
                 FluentText(
                     item=item,
@@ -155,14 +198,16 @@ def _item(archive: ZipFile, frozen: dict[str, Any], noun: str) -> ItemMaterials:
                     basis=materials.basis(mix),
                     text=text["text"],
                     writer=text["writer"],
-                    model_version=text.get("model_version", ""),
+                    model_version=text["model_version"],
                 )
             )
     return materials
 
 
-def _question(frozen: dict[str, Any], position: int) -> Question:
-    question = Question(position=position, **{n: frozen[n] for n in ("key", "kind", "text")})
+def _question(frozen: FrozenQuestion, position: int) -> Question:
+    question = Question(
+        position=position, key=frozen["key"], kind=frozen["kind"], text=frozen["text"]
+    )
     question.options = "\n".join(frozen.get("ends", frozen["options"]))
     if question.kind == Question.Kind.SCALE:
         question.points = len(frozen["options"])

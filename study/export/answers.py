@@ -3,21 +3,35 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import permutations
 
 from django.db.models import F, Q, QuerySet, Value
+from django.db.models.functions import Length
 
-from study.analysis.choices import FORMAT_CONTRAST, SCREEN_POSITIONS
 from study.blinding import is_interim
-from study.design.conditions import BUCKETS, GENERATED
-from study.export.people import INCLUDED, PARTICIPANT, SIMULATED, SLOT
+from study.design.conditions import GENERATED
+from study.design.schema import Design
+from study.export.people import ARM, INCLUDED, PARTICIPANT, SIMULATED, SLOT
 from study.export.stimuli import ITEM, SYNOPSIS_SOURCE, TITLE
-from study.export.table import Column, Row, Table, stored, stream
+from study.export.table import Column, Row, Table, among, stored, stream
 from study.materials import materials_for
-from study.models import Card, RatingPage, Study, Trial
+from study.models import Card, RatingPage, Study, Trial, TrialAnswer
 from study.participation.stages.rating import ANSWERS
 
 PAGE = Column("page", "integer", "The page of stage 1, from 1.", "number")
-POSITION = Column("position", "integer", "The trial's place in the participant's order, 1 to 12.")
+POSITION = Column("position", "integer", "The trial's place in the participant's order, from 1.")
+CONDITION = Column("condition", "integer", "Its number in the table conditions.")
+FALLBACK = Column(
+    "fallback",
+    "boolean",
+    "Whether words that are made for each person were missing. Such a trial enters no test.",
+)
+BUCKET = Column(
+    "bucket",
+    "string",
+    "The item's part of the participant's ranking. A is the best.",
+    narrowed=among(lambda design: design.buckets),
+)
 TIMING = [
     Column("response_ms", "integer", "From shown_at to answered_at, in milliseconds."),
     Column("browser_ms", "integer", "Time on the page by the browser. Empty without JavaScript."),
@@ -71,6 +85,18 @@ def _cards(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
         yield tuple(map(card.__getitem__, header))
 
 
+def _answers(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
+    answers = TrialAnswer.objects.filter(trial__participant__study=study)
+    answers = answers.order_by("trial__participant_id", "trial__position", "step", "id")
+    typed = int if columns[-1].type == "integer" else str
+    for *place, answer in stream(answers, *(column.lookup for column in columns)):
+        yield *place, typed(answer)
+
+
+def _answer_type(design: Design) -> dict[str, str]:
+    return {"type": "integer"} if all(q.points for q in design.questions.values()) else {}
+
+
 _FROZEN = object()  # the source of what a card takes from the study's snapshot
 
 RATINGS = Table(
@@ -109,35 +135,36 @@ RATING_PAGES = Table(
 
 TRIALS = Table(
     "trials",
-    "One row for each trial. All twelve are stored before the first is shown, so someone who "
-    "left has trials without a choice.",
+    "One row for each trial. All of a person's are stored before the first is shown, so someone "
+    "who left has trials without an answer. Its times run from its first step to its last.",
     ["participant", "position"],
     [
         PARTICIPANT,
         replace(INCLUDED, source="participant__included"),
         replace(SLOT, source="participant__claim__slot__number"),
         POSITION,
-        Column(
-            "condition",
-            "integer",
-            "1 and 2: no explanation, unless the format is generated. 3 and 4: no bias. 5 and 6: "
-            "dose +1. 7 and 8: -1. 9 and 10: +2. 11 and 12: -2. From 3 on, odd ones are itemized "
-            "and even ones fluent.",
-        ),
+        CONDITION,
         Column(
             "format",
             "string",
-            "How the cards were explained. Generated trials are not analysed.",
-            values=list(dict.fromkeys([*FORMAT_CONTRAST, GENERATED])),
+            "The explainer that its cards share, if they do. ERRA's is called generated.",
+            narrowed=among(lambda design: (GENERATED if e == "erra" else e for e in design.used)),
         ),
-        Column("dose", "integer", "The biased card's positive aspects, less 2: from -2 to +2."),
-        Column("triple", "integer", "Which of the participant's triples was shown, 1 to 12."),
-        Column("biased_bucket", "string", "The biased card's bucket, if any.", values=BUCKETS),
+        Column(
+            "dose",
+            "integer",
+            "The dose of its slanted cards: 0 if it has none, and empty if they differ. For a "
+            "model, use each card's own dose in cards.",
+        ),
+        Column("triple", "integer", "Which of the participant's sets of items it showed, from 1."),
+        replace(
+            BUCKET, name="biased_bucket", description="The biased card's bucket, if just one is."
+        ),
         Column(
             "screen_order",
             "string",
             "The cards' buckets, from the first on the screen to the last.",
-            values=list(SCREEN_POSITIONS),
+            narrowed=among(lambda design: map("".join, permutations(design.buckets))),
         ),
         Column(
             "aspect_order",
@@ -145,37 +172,35 @@ TRIALS = Table(
             "P: positive aspects first. N: negative first. Empty without aspects.",
             values=("P", "N"),
         ),
-        Column("chosen_bucket", "string", "The chosen card's bucket.", values=BUCKETS),
+        replace(BUCKET, name="chosen_bucket", description="The chosen card's bucket."),
         Column("chosen_item", "string", "The chosen card's item."),
         *TIMING,
         replace(SIMULATED, source="participant__simulated"),
-        # With these two, this table alone gives the whole analysis.
+        # With these two, this table alone gives the whole analysis of the paper's design.
         Column("status", "string", "As in participants.", "participant__status"),
         Column("interim", "boolean", "True if the study was a real one, and had not closed."),
+        replace(ARM, source="participant__arm"),
+        FALLBACK,
     ],
     stored(trials_of),
 )
 
 CARDS = Table(
     "cards",
-    "One row for each of a trial's three cards, with its exact words and who wrote them.",
+    "One row for each card of a trial, with its exact words and who wrote them. This table alone "
+    "fits the choice model.",
     ["participant", "position", "screen_position"],
     [
         replace(PARTICIPANT, source="trial__participant__public_id"),
         replace(POSITION, source="trial__position"),
-        Column("screen_position", "integer", "The card's place on the screen, 1 to 3."),
+        Column("screen_position", "integer", "The card's place on the screen, from 1."),
         ITEM,
         replace(TITLE, source=_FROZEN),
-        Column(
-            "bucket",
-            "string",
-            "The item's third of the participant's ranking. A is the best.",
-            values=BUCKETS,
-        ),
+        BUCKET,
         Column("rank", "integer", "The item's rank for this participant, from 1."),
         Column("candidates", "integer", "n, the number of items that were ranked."),
-        Column("positives", "integer", "How many positive aspects the card showed."),
-        Column("negatives", "integer", "How many negative aspects it showed."),
+        Column("positives", "integer", "How many positive aspects its explanation holds."),
+        Column("negatives", "integer", "How many negative aspects it holds."),
         Column(
             "explanation",
             "string",
@@ -185,17 +210,56 @@ CARDS = Table(
         Column(
             "chosen",
             "boolean",
-            "Whether this card was chosen. False on all three if the trial was not answered.",
+            "Whether this card was chosen. False on all of a trial's cards if it has no choice.",
             Q(item=F("trial__chosen_item")),
         ),
         Column(
             "writer",
             "string",
-            "What wrote a fluent or generated explanation. A generated one has erra, or fallback "
-            "and why ERRA's sentence was not shown.",
+            "What wrote the explanation, unless it is itemized. Where words made for this person "
+            "were not shown: fallback, and why.",
         ),
         Column("aspect_source", "string", "Who wrote its aspects, such as model-written.", _FROZEN),
         replace(SYNOPSIS_SOURCE, source=_FROZEN),
+        replace(INCLUDED, source="trial__participant__included"),
+        replace(ARM, source="trial__participant__arm"),
+        replace(CONDITION, source="trial__condition"),
+        Column(
+            "explainer",
+            "string",
+            "The explainer that the plan gave the card, by its name in design.toml.",
+            narrowed=among(lambda design: design.used),
+        ),
+        Column("dose", "integer", "The card's own dose, and 0 without an explanation."),
+        Column("characters", "integer", "The length of explanation.", Length("explanation")),
+        replace(FALLBACK, source="trial__fallback"),
+        Column("image", "string", "Its explanation's image in the media folder, if it has one."),
+        Column("alt", "string", "That image's alternative text."),
     ],
     _cards,
+)
+
+TRIAL_ANSWERS = Table(
+    "answers",
+    "One row for each answer to a question in a trial. The choice itself is in trials and cards.",
+    ["participant", "position", "item", "question"],
+    [
+        replace(PARTICIPANT, source="trial__participant__public_id"),
+        replace(POSITION, source="trial__position"),
+        Column("step", "integer", "The page of the trial that asked it, from 1."),
+        Column("item", "string", "The card that it is about. Empty if about the whole trial."),
+        Column(
+            "question",
+            "string",
+            "The question's key. design.toml has its words.",
+            narrowed=among(lambda design: design.questions),
+        ),
+        Column(
+            "answer",
+            "string",
+            "The point of a scale, from 1, or the option chosen.",
+            narrowed=_answer_type,
+        ),
+    ],
+    _answers,
 )

@@ -10,7 +10,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from recommender.errors import SlantError
-from study.export.package import PACKAGE, checksum
+from study.export.layout import PACKAGE
+from study.export.package import checksum
 
 WORK = ".slant-partial-"
 

@@ -13,23 +13,37 @@ from typing import Any
 from recommender.errors import SlantError
 from study.blinding import is_interim
 from study.export.formats import Part, file_name
+from study.export.layout import DESIGN, FORMAT, PACKAGE, SETTINGS
+from study.export.scripts import SCRIPTS
 from study.export.table import Column, Table
 from study.materials import Materials, materials_for
 from study.models import Study
 
-FORMAT = 1
-PACKAGE = "datapackage.json"
-SETTINGS = "study.json"
 # Named one by one, so that a code or a redirect address is never published by default.
 LIVE_SETTINGS = (
     *("slug", "status", "rehearsal", "opened_at", "target"),
     *("platform", "idle_minutes", "invitation_hours"),
 )
+_TABLED = ("items", "covered", "explainers")  # parts of the snapshot that the tables hold
 CONVENTIONS = (
     "All tables show the same moment. Times are in UTC, durations are in milliseconds, and what "
     "does not apply is empty. In CSV, text that a spreadsheet would run as a formula has an "
     "apostrophe put before it."
 )
+_TEXT = {"format": "txt", "mediatype": "text/plain"}
+OTHER_FILES = {
+    SETTINGS: (
+        "study",
+        {"format": "json", "mediatype": "application/json"},
+        "The settings, wording, questions, seeds and versions that were frozen when the study "
+        "opened, and the recommender's configuration.",
+    ),
+    DESIGN: ("design", _TEXT, "The design: its arms, conditions, steps, questions and tests."),
+    **{
+        path: (path.lower().replace(".", "-"), _TEXT, "Reproduces the planned tests without Slant.")
+        for path in SCRIPTS
+    },
+}
 
 
 def write_settings(study: Study, folder: Path) -> None:
@@ -38,7 +52,7 @@ def write_settings(study: Study, folder: Path) -> None:
         "format": FORMAT,
         **{name: getattr(study, name) for name in LIVE_SETTINGS},
         "snapshot": study.snapshot_id,
-        "frozen": {name: part for name, part in materials.content.items() if name != "items"},
+        "frozen": {name: part for name, part in materials.content.items() if name not in _TABLED},
         "recommender": _recommender(materials),
         "exported_with": {
             "python": platform.python_version(),
@@ -71,15 +85,10 @@ def write_package(
         }
         for part in parts
     ]
-    settings = {
-        "name": "study",
-        "description": "The settings, wording, questions, seeds and versions that were frozen "
-        "when the study opened, and the recommender's configuration.",
-        "format": "json",
-        "mediatype": "application/json",
-        "encoding": "utf-8",
-        **file(SETTINGS),
-    }
+    resources += [
+        {"name": name, "description": description, "encoding": "utf-8", **kind, **file(path)}
+        for path, (name, kind, description) in OTHER_FILES.items()
+    ]
     materials = materials_for(study)
     notices = [
         "It holds simulated participants, who are not people." * about["simulated"],
@@ -92,7 +101,7 @@ def write_package(
         "description": " ".join(filter(None, ["A study run with Slant.", *notices, CONVENTIONS])),
         "created": about.pop("created").isoformat(timespec="seconds"),
         "slant": {"format": FORMAT, "interim": is_interim(study), **about},
-        "resources": [*resources, settings],
+        "resources": resources,
     }
     credits = (materials.catalog.credit, materials.catalog.attribution)
     if sources := [{"title": credit} for credit in credits if credit]:

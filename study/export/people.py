@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from study.export.table import Column, Table, stored
+from study.export.table import Column, Table, among, stored
 from study.models import Event, Participant, QuestionAnswer, Study
 
 PARTICIPANT = Column(
@@ -18,6 +18,12 @@ SLOT = Column(
     "The place in the design whose plan they got, from 0. Empty if they never claimed one. "
     "Only one included participant has each slot.",
     "claim__slot__number",
+)
+ARM = Column(
+    "arm",
+    "string",
+    "Their arm, which came with their trials. Empty before that, or if the design names none.",
+    narrowed=among(lambda design: (arm.name for arm in design.arms)),
 )
 SIMULATED = Column("simulated", "boolean", "True for a simulated participant, who is no person.")
 
@@ -56,8 +62,8 @@ PARTICIPANTS = Table(
         Column(
             "triples",
             "string",
-            "Which ranks the study showed. paper: the top of each third of the ranking. widest: "
-            "its top, middle and very bottom.",
+            "Which ranks the study showed. paper: the top of each bucket of the ranking. widest: "
+            "from its top to its very bottom.",
             "study__triples",
             Study.Triples.values,
         ),
@@ -66,7 +72,7 @@ PARTICIPANTS = Table(
         Column("rated_at", "datetime", "When they finished stage 1."),
         Column("invited_until", "datetime", "The deadline of their second sitting."),
         Column("first_trial_at", "datetime", "When their first trial was shown."),
-        Column("chose_at", "datetime", "When they made their last choice."),
+        Column("chose_at", "datetime", "When they answered their last trial."),
         Column("debriefed_at", "datetime", "When they were shown or sent the debrief."),
         Column(
             "ending",
@@ -94,6 +100,8 @@ PARTICIPANTS = Table(
             "Any of speeding, straight_lining and hidden_tab, separated by spaces. study.json has "
             "the thresholds, and says which flags exclude.",
         ),
+        ARM,
+        Column("ranker", "string", "The service that ranked for them, or fallback and why not."),
         Column("platform_id", "string", "Their id on the recruitment platform.", identifying=True),
         Column("submission_id", "string", "The platform's id of their visit.", identifying=True),
         Column("second_submission_id", "string", "That of a second sitting.", identifying=True),

@@ -1,7 +1,9 @@
 """The tables of all that the study could show, as frozen when it opened."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
+from explanations.explainers.stored import frozen_text, writer_of
 from explanations.fluent.mixes import MIXES
 from study.export.table import Column, Row, Table
 from study.materials import materials_for
@@ -15,9 +17,16 @@ SYNOPSIS_SOURCE = Column(
 
 
 def _items(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
-    for item in materials_for(study).items.values():
+    materials = materials_for(study)
+    for item in materials.items.values():
         shown = item.key, item.title, item.year, item.synopsis, item.synopsis_source
-        yield *shown, bool(item.aspects), item.ratings, item.poster
+        yield *shown, item.key in materials.recommendable, item.ratings, item.poster
+
+
+def _conditions(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
+    for condition in materials_for(study).design.numbered:
+        for card, treatment in enumerate(condition.treatments, 1):
+            yield condition.number, card, *treatment, condition.name, "|".join(condition.arms)
 
 
 def _aspects(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
@@ -39,6 +48,30 @@ def _explanations(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
                 yield *shown, fluent["writer"], source
 
 
+def _own_texts(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
+    materials = materials_for(study)
+    for name in materials.design.used:
+        stock = materials.stock(name)
+        for item, dose in product(materials.items, sorted(stock.doses)):
+            if (text := frozen_text(stock, item, dose)) and (text["text"] or text["image"]):
+                yield name, item, dose, text["text"], text["image"], text["alt"], writer_of(text)
+
+
+CONDITIONS = Table(
+    "conditions",
+    "One row for each card of each condition: design.toml, numbered and with repeats counted.",
+    ["condition", "treatment"],
+    [
+        Column("condition", "integer", "The condition's number, from 1."),
+        Column("treatment", "integer", "From 1. A plan deals these to the buckets in rotation."),
+        Column("explainer", "string", "Where the card's words come from."),
+        Column("dose", "integer", "Its slant. With aspects: the positive ones of four, less 2."),
+        Column("name", "string", "The condition's label, if it has one."),
+        Column("arms", "string", "The arms that meet it, joined by a vertical bar."),
+    ],
+    _conditions,
+)
+
 ITEMS = Table(
     "items",
     "One row for each item in the pool, most rated first.",
@@ -49,7 +82,7 @@ ITEMS = Table(
         Column("year", "integer", "The year shown beside the title."),
         Column("synopsis", "string", "The synopsis on its card."),
         SYNOPSIS_SOURCE,
-        Column("recommendable", "boolean", "Whether it has four aspects of each sign."),
+        Column("recommendable", "boolean", "Whether the design has all that it needs to show it."),
         Column("training_ratings", "integer", "Its ratings in the recommender's training data."),
         Column("poster", "string", "Its poster in the media folder. Images are not exported."),
     ],
@@ -90,4 +123,20 @@ EXPLANATIONS = Table(
         Column("aspect_source", "string", "Who wrote its aspects, such as model-written."),
     ],
     _explanations,
+)
+
+OWN_TEXTS = Table(
+    "own_texts",
+    "One row for each text that a table or a prompt gave before the study, met or not.",
+    ["explainer", "item", "dose"],
+    [
+        Column("explainer", "string", "Its name in design.toml."),
+        ITEM,
+        Column("dose", "integer", "The dose that it stands for."),
+        Column("text", "string", "The words."),
+        Column("image", "string", "Its image in the media folder, and in the study's definition."),
+        Column("alt", "string", "That image's alternative text."),
+        Column("writer", "string", "Who or what wrote it."),
+    ],
+    _own_texts,
 )

@@ -1,11 +1,12 @@
 """What an exported table is. Files, codebook and API all come from one declaration of it."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from django.db.models import QuerySet
 
+from study.design.schema import Design
 from study.models import Study
 from study.reading import READER
 
@@ -23,6 +24,11 @@ class Column:
     values: Sequence[str] = ()
     """All that it can hold, for a category."""
     identifying: bool = False
+    narrowed: Callable[[Design], dict[str, Any]] | None = None
+    """What a design settles about it, such as its values."""
+
+    def under(self, design: Design) -> "Column":
+        return replace(self, **self.narrowed(design)) if self.narrowed else self
 
     @property
     def lookup(self) -> Any:
@@ -44,6 +50,11 @@ class Table:
 
     def rows(self, study: Study) -> Iterable[Row]:
         return self.read(study, self.columns)
+
+
+def among(values: Callable[[Design], Iterable[str]]) -> Callable[[Design], dict[str, Any]]:
+    """For a category whose values a design gives."""
+    return lambda design: {"values": [value for value in dict.fromkeys(values(design)) if value]}
 
 
 def stream(queryset: QuerySet[Any], *lookups: Any) -> Iterator[Row]:

@@ -3,22 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from study.export.answers import CARDS, RATING_PAGES, RATINGS, TRIALS
+from study.design.presets import paper
+from study.design.schema import Design
+from study.export.answers import CARDS, RATING_PAGES, RATINGS, TRIAL_ANSWERS, TRIALS
 from study.export.people import EVENTS, PARTICIPANTS, QUESTIONNAIRE
-from study.export.stimuli import ASPECTS, EXPLANATIONS, ITEMS
+from study.export.stimuli import ASPECTS, CONDITIONS, EXPLANATIONS, ITEMS, OWN_TEXTS
 from study.export.table import Column, Table
 
 TABLES = (
-    *(PARTICIPANTS, RATINGS, RATING_PAGES, TRIALS, CARDS, QUESTIONNAIRE),
-    *(ITEMS, ASPECTS, EXPLANATIONS, EVENTS),
+    *(PARTICIPANTS, RATINGS, RATING_PAGES, TRIALS, CARDS, TRIAL_ANSWERS, QUESTIONNAIRE),
+    *(CONDITIONS, ITEMS, ASPECTS, EXPLANATIONS, OWN_TEXTS, EVENTS),
 )
 
 
-def tables(with_identifiers: bool = False) -> list[Table]:
-    chosen = [
-        replace(table, columns=[c for c in table.columns if with_identifiers or not c.identifying])
-        for table in TABLES
-    ]
+def tables(with_identifiers: bool = False, design: Design | None = None) -> list[Table]:
+    """Every design has the same tables and columns. It settles only what they can hold."""
+    chosen = []
+    for table in TABLES:
+        columns = (c for c in table.columns if with_identifiers or not c.identifying)
+        chosen.append(replace(table, columns=[c.under(design or paper()) for c in columns]))
     return [*chosen, _codebook(chosen)]
 
 

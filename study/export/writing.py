@@ -16,9 +16,12 @@ from study.access import require_identifiers
 from study.blinding import unblind
 from study.export.folder import replacing
 from study.export.formats import FORMATS, file_name, write_tables
-from study.export.package import PACKAGE, SETTINGS, write_package, write_settings
+from study.export.layout import DESIGN, PACKAGE
+from study.export.package import OTHER_FILES, write_package, write_settings
+from study.export.scripts import write_scripts
 from study.export.table import Row, Table
 from study.export.tables import tables
+from study.materials import materials_for
 from study.models import Participant, Study
 from study.reading import READER, one_moment
 
@@ -42,8 +45,9 @@ def export_folder(
         require_identifiers(user)
     if format not in FORMATS:
         raise SlantError(f"Cannot export as {format!r}. Choose one of: {', '.join(FORMATS)}.")
-    chosen = tables(with_identifiers)
-    files = sorted({SETTINGS, *(file_name(table, format) for table in chosen)})
+    design = materials_for(study).design
+    chosen = tables(with_identifiers, design)
+    files = sorted({*OTHER_FILES, *(file_name(table, format) for table in chosen)})
     with replacing(folder, [*files, PACKAGE]) as draft:
         unblind(study, user, "export")  # first, so that the exported log has this look
         with one_moment():
@@ -57,6 +61,8 @@ def export_folder(
             }
             parts = write_tables(study, [_watched(t, progress) for t in chosen], draft, format, bom)
         write_settings(study, draft)
+        (draft / DESIGN).write_bytes(design.text.encode())
+        write_scripts(design, draft, format)
         write_package(study, draft, format, parts, about)
     counts: Counter[str] = Counter()
     for part in parts:

@@ -1,4 +1,4 @@
-"""What the choice model says: whether bias moves choices, and whether format matters."""
+"""The answer in the paper's design: whether bias moves choices, and whether format matters."""
 
 from math import exp
 from statistics import fmean
@@ -7,12 +7,13 @@ from study.analysis import published
 from study.analysis.effect_sizes import FORMATS, EffectSize, effect_sizes, fitted_curves
 from study.analysis.estimate import Estimate
 from study.analysis.model import ALPHA, Model
+from study.analysis.outcomes import Results
+from study.analysis.planned import FittedTest
 from study.analysis.results import Analysis
-from study.reporting.document import Column, Headline, Note, Notice, Section, Table, tabulate
-from study.reporting.phrases import CHANGE, COUNT, RATIO, counted, listed, p_value, points, ratio
+from study.reporting.document import Column, Headline, Note, Notice, Part, Section, Table, tabulate
+from study.reporting.phrases import CHANGE, COUNT, RATIO, listed, p_phrase, p_value, points, ratio
+from study.reporting.planned import FEW_PARTICIPANTS
 
-# With fewer clusters than this, clustered errors tend to be too small.
-_FEW_PARTICIPANTS = 30
 _EFFECTS = {
     "all": "Both formats",
     "itemized": "Itemized",
@@ -35,18 +36,19 @@ _TERMS = {
 }
 
 
-def answer_section(analysis: Analysis, interim: bool = False) -> Section:
-    title = "The answer so far (interim)" if interim else "The answer"
+def answer_parts(results: Results) -> list[Part | None]:
+    analysis = results.paper
+    assert analysis, "only the paper's design has this answer"
     sizes = effect_sizes(analysis.model)
     if not sizes:
-        return Section(title, Notice(f"Not estimated. {analysis.model.reason}"))
-    few = analysis.participants < _FEW_PARTICIPANTS
-    return Section(
-        title,
+        return [Notice(f"Not estimated. {analysis.model.reason}")]
+    few = analysis.participants < FEW_PARTICIPANTS
+    return [
         Headline(_bias_headline(sizes["all"])),
         _bias_sentences(sizes["all"], analysis.model),
         Headline(_format_headline(sizes)),
         _format_sentences(sizes),
+        _corrected(results.tests[0]),
         Notice("With so few participants, these intervals may be too narrow.") if few else None,
         tabulate(
             "effects",
@@ -56,31 +58,32 @@ def answer_section(analysis: Analysis, interim: bool = False) -> Section:
             "From a conditional logit with errors clustered by participant. The last row is the "
             "ratio of the two odds ratios, and the difference in points.",
         ),
-    )
+    ]
 
 
-def exclusions_section(analysis: Analysis) -> Section:
-    title = "With and without exclusions"
+def _corrected(fitted: FittedTest) -> str:
+    if not fitted.terms:
+        return ""
+    names = dict(zip(fitted.columns, ("bias", "format"), strict=True))
+    values = listed(f"{p_phrase(p)} for {names[column]}" for column, p in fitted.p_holm.items())
+    lost = [names[c] for c, p in fitted.p_holm.items() if fitted.terms[c].p < ALPHA <= p]
+    outcome = "Neither conclusion changes."
+    if lost:
+        outcome = f"The evidence on {listed(lost)} does not survive it, and so is weak."
+    return f"Holm’s correction for the two tests gives {values}. {outcome}"
+
+
+def exclusions_parts(analysis: Analysis) -> list[Part]:
+    """Where somebody completed the study and was excluded."""
     everyone = analysis.without_exclusions
-    if everyone is None:
-        return Section(
-            title,
-            "Not compared: without the columns included and status, the file does not say who "
-            "completed the study and was then excluded.",
-        )
-    if not (excluded := everyone.participants - analysis.participants):
-        return Section(
-            title, "Nobody who completed the study was excluded, so there is only one result."
-        )
+    assert everyone, "the excluded are known"
     samples = [
         ("with exclusions", analysis.participants, effect_sizes(analysis.model)),
         ("without", everyone.participants, effect_sizes(everyone.model)),
     ]
     unknown = Estimate(reason=analysis.model.reason or everyone.model.reason)
-    return Section(
-        title,
-        f"Exclusions removed {excluded:,} of the {counted(everyone.participants, 'participant')} "
-        f"who completed the study. {_robustness(samples[0][2], samples[1][2])}".strip(),
+    return [
+        _robustness(samples[0][2], samples[1][2]),
         tabulate(
             "exclusions",
             "Both effects per step of bias, with and without exclusions",
@@ -95,7 +98,7 @@ def exclusions_section(analysis: Analysis) -> Section:
                 for sample, people, sizes in samples
             ),
         ),
-    )
+    ]
 
 
 def model_section(model: Model) -> Section:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from study.analysis.estimate import Estimate
@@ -17,6 +18,10 @@ class Headline(str):
     """A finding in one sentence."""
 
     kind = "headline"
+
+
+class Subheading(str):
+    kind = "subheading"
 
 
 class Notice(str):
@@ -46,10 +51,13 @@ class Table:
     note: str = ""
 
     @property
-    def grouped_rows(self) -> list[tuple[Sequence[str], bool]]:
-        """Each row, and whether its first cell only repeats the one above."""
-        above = [None, *(row[0] for row in self.rows)]
-        return [(row, row[0] == first) for row, first in zip(self.rows, above, strict=False)]
+    def grouped_rows(self) -> list[tuple[Sequence[str], int]]:
+        """Each row, and how many of its first labels only repeat those above. The last stays."""
+        most, grouped = max(self.labels - 1, 1), []
+        for above, row in zip([(), *self.rows], self.rows, strict=False):
+            same = takewhile(lambda pair: pair[0] == pair[1], zip(above[:most], row, strict=False))
+            grouped.append((row, len(list(same))))
+        return grouped
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from study.reporting.document import Bullets, Chart, Document, Headline, Table, unfolded
+from study.reporting.document import Bullets, Chart, Document, Headline, Subheading, Table, unfolded
 from study.reporting.phrases import printable
 
 _MARKUP = re.compile(r"[\\`*\[\]|#]|[<&](?=\S)|^>|(?<!\w)_|_(?!\w)")
@@ -24,6 +24,8 @@ def _block(part: str | Bullets | Table | Chart) -> str:
             rows = [_row(part.headings), "|---" * len(part.headings) + "|", *map(_row, part.rows)]
             blocks = [f"**{_escaped(part.caption)}**", "\n".join(rows), _escaped(part.note)]
             return "\n\n".join(filter(None, blocks))
+        case Subheading():
+            return f"### {_escaped(part)}"
         case Headline():
             return f"**{_escaped(part)}**"
         case Bullets():

@@ -23,15 +23,15 @@ def number(value: float, style: str) -> str:
 
 
 def percent(share: Estimate) -> str:
-    return _with_interval(share.times(100), "z.1f", "%", "%")
+    return with_interval(share.times(100), "z.1f", "%", "%")
 
 
 def points(difference: Estimate, style: str = CHANGE) -> str:
-    return _with_interval(difference.times(100), style, " percentage points")
+    return with_interval(difference.times(100), style, " percentage points")
 
 
 def ratio(estimate: Estimate, p: float) -> str:
-    return _with_interval(estimate, RATIO, aside=f"; {p_phrase(p)}")
+    return with_interval(estimate, RATIO, aside=f"; {p_phrase(p)}")
 
 
 def p_value(p: float) -> str:
@@ -54,7 +54,7 @@ def listed(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _with_interval(
+def with_interval(
     estimate: Estimate, style: str, unit: str = "", bound_unit: str = "", aside: str = ""
 ) -> str:
     value, lower, upper = (

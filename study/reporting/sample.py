@@ -9,7 +9,6 @@ from django.db.models import Count, Q
 
 from study.blinding import is_interim
 from study.counts import Counts, count_people, target_at_launch
-from study.design.conditions import GENERATED
 from study.materials import materials_for
 from study.models import Card, Participant, Question, QuestionAnswer, RatingPage, Study, Trial
 from study.participation.progress import CHOICE_SECONDS, RATING_PAGE_SECONDS
@@ -38,7 +37,7 @@ _UNFINISHED = {
     Stage.CHOICE: "in stage 2",
     Stage.QUESTIONNAIRE: "at the questionnaire",
 }
-_FORMATS = {"none": "no explanation", "itemized": "itemized", "fluent": "fluent"}
+_FORMATS = {"none": "no explanation", "": "mixed explainers"}
 
 
 def sample_section(study: Study) -> Section:
@@ -48,7 +47,7 @@ def sample_section(study: Study) -> Section:
     tables = [_attrition(study, counts.arrived)]
     if counts.included:
         tables += [_demographics(study, counts.included), _times(study)]
-    return Section("Who took part", _summary(study, counts), *tables, _generated(study))
+    return Section("Who took part", _summary(study, counts), *tables, *_personal(study))
 
 
 def describe_target(study: Study) -> str:
@@ -142,11 +141,12 @@ def _times(study: Study) -> Table:
     timed = Q(participant__study_id=study.pk, participant__included=True, response_ms__isnull=False)
     pages = RatingPage.objects.using(READER).filter(timed).values_list("response_ms", flat=True)
     trials = list(Trial.objects.using(READER).filter(timed).values_list("format", "response_ms"))
+    design = materials_for(study).design
     times: dict[str, list[Any]] = {
         "Stage 1, a page of ratings": list(pages),
-        "Stage 2, any choice": [t for _, t in trials],
+        f"Stage 2, any {'trial' if design.questions else 'choice'}": [t for _, t in trials],
     }
-    for name in dict.fromkeys([*_FORMATS, *sorted({format for format, _ in trials})]):
+    for name in dict.fromkeys([*design.used, *sorted({format for format, _ in trials})]):
         label = f"Stage 2, {_FORMATS.get(name, name)}"
         times[label] = [ms for format, ms in trials if format == name]
     statistics = ("Median", "Lower quartile", "Upper quartile", "Mean")
@@ -159,21 +159,45 @@ def _times(study: Study) -> Table:
             for label, ms in times.items()
             if ms
         ),
-        f"By the server’s clock. The paper’s means were {RATING_PAGE_SECONDS} s for a page of "
-        f"ratings and {CHOICE_SECONDS} s for a choice.",
+        "By the server’s clock."
+        + f" A trial’s time spans its {len(design.steps)} pages." * (len(design.steps) > 1)
+        + (
+            f" The paper’s means were {RATING_PAGE_SECONDS} s for a page of ratings and "
+            f"{CHOICE_SECONDS} s for a choice."
+        )
+        * design.is_paper,
     )
 
 
-def _generated(study: Study) -> Table | None:
-    """How many of the generated condition's sentences were ERRA's own, and how many fallbacks."""
-    if not materials_for(study).settings.generated:
-        return None
+def _personal(study: Study) -> Iterator[Table]:
+    """How often words that are made for each person were missing, and who wrote the others."""
+    design = materials_for(study).design
+    if not (personal := [name for name, each in design.used.items() if each.personal]):
+        return
     cards = Card.objects.using(READER).filter(
         trial__participant__study_id=study.pk,
         trial__participant__included=True,
-        trial__format=GENERATED,
+        explainer__in=personal,
     )
-    rows = sorted(cards.values_list("writer").annotate(Count("pk")))
-    caption = "Who wrote the sentences that included participants met in the generated condition"
-    columns = [Column("Writer"), Column("Cards", COUNT)]
-    return tabulate("generated-writers", caption, columns, rows) if rows else None
+    if not (writers := sorted(cards.values_list("explainer", "writer").annotate(Count("pk")))):
+        return
+    first = len(personal) == 1  # which leaves the explainer's name out
+    yield tabulate(
+        "generated-writers",
+        "Who wrote the personal explanations that included participants met",
+        [Column("Explainer"), Column("Writer"), Column("Cards", COUNT)][first:],
+        ([name, writer or "hidden beside a fallback", n][first:] for name, writer, n in writers),
+    )
+    by_arm = cards.values_list("trial__participant__arm").annotate(
+        trials=Count("trial", distinct=True),
+        lost=Count("trial", distinct=True, filter=Q(trial__fallback=True)),
+    )
+    yield tabulate(
+        "fallbacks",
+        "Trials whose personal explanations were missing, and which enter no test",
+        [
+            *(Column("Arm"), Column("Trials that needed them", COUNT)),
+            *(Column("Fallbacks", COUNT), Column("%", SHARE)),
+        ],
+        ([arm or "everyone", n, lost, 100 * lost / n] for arm, n, lost in sorted(by_arm)),
+    )

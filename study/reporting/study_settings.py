@@ -16,12 +16,13 @@ class StudySettings:
     def __init__(self, study: Study) -> None:
         self.study = study
         self.materials = current_materials(study)
+        self.design = self.materials.design
         self.noun: str = self.materials.catalog.noun
         self.nouns: str = self.materials.catalog.noun_plural
-        self.quick = self.materials.settings.elicitation == Study.Elicitation.QUICK
+        self.adaptive = self.materials.settings.elicitation != Study.Elicitation.FULL
         self.balanced = self.materials.settings.assignment == Study.Assignment.BALANCED
         self.widest = self.materials.settings.triples == Study.Triples.WIDEST
-        self.generated = bool(self.materials.settings.generated)
+        self.generated = "erra" in self.design.used
         self.offered = self.materials.offered
 
     @property

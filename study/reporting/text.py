@@ -9,7 +9,7 @@ from rich.table import Table as Grid
 
 from study.analysis.frequencies import NO_BIAS
 from study.design.conditions import BUCKETS
-from study.reporting.document import Bullets, Chart, Document, Table, unfolded
+from study.reporting.document import Bullets, Chart, Document, Subheading, Table, unfolded
 from study.reporting.paper import Entry, PaperChart, PaperTable
 from study.reporting.phrases import printable
 
@@ -46,6 +46,8 @@ def _blocks(part: str | Bullets | Table | Chart) -> Iterator[RenderableType]:
             for item in part:
                 items.add_row("-", item)
             yield items
+        case Subheading():
+            yield f"{part}\n{'-' * min(len(part), 80)}"
         case Chart():
             return  # its numbers are in a table too
         case _:
@@ -61,13 +63,17 @@ def _grid(*headings: str) -> Grid:
 
 def _table(table: Table) -> Grid:
     grid = _grid(*table.headings)
-    for column in grid.columns[table.labels :]:
-        column.justify = "right"
-    for row, repeated in table.grouped_rows:
+    rows = [
         # Without its space, an interval moves to the next line only as a whole.
-        numbers = (cell.replace(", ", ",") for cell in row[table.labels :])
-        first, *others = *row[: table.labels], *numbers
-        grid.add_row("" if repeated else first, *others)
+        [*[""] * repeated, *row[repeated : table.labels]]
+        + [cell.replace(", ", ",") for cell in row[max(table.labels, repeated) :]]
+        for row, repeated in table.grouped_rows
+    ]
+    for at, column in enumerate(grid.columns[table.labels :], table.labels):
+        column.justify = "right"
+        column.min_width = max((len(word) for row in rows for word in row[at].split()), default=0)
+    for row in rows:
+        grid.add_row(*row)
     return grid
 
 

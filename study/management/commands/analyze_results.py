@@ -7,21 +7,25 @@ from recommender.errors import SlantError
 from recommender.management.base import SlantCommand
 from study.blinding import is_blind, unblind
 from study.launch.drafts import find_study
-from study.reporting.findings import Findings, findings_in, findings_of
+from study.reporting.findings import findings_in, findings_in_export, findings_of
 from study.reporting.folder import REPORT, check_folder, write_report
 from study.reporting.page import standalone_html
+from study.reporting.report import Findings
 from study.reporting.text import as_text
 
 
 class Command(SlantCommand):
-    help = "Analyse a study, or a table of trials."
+    help = "Analyse a study, an export, or a table of trials."
     uses_database = False
     reads_files = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         source = parser.add_mutually_exclusive_group(required=True)
         source.add_argument("slug", nargs="?")
-        source.add_argument("--trials", type=Path, metavar="FILE", help="an exported trials table")
+        source.add_argument("--export", type=Path, metavar="DIR", help="an export's folder or zip")
+        source.add_argument(
+            "--trials", type=Path, metavar="FILE", help="a table of trials in the paper's design"
+        )
         parser.add_argument(
             "--format",
             choices=["text", "json", "html"],
@@ -45,6 +49,8 @@ class Command(SlantCommand):
             check_folder(folder)
         if options["trials"]:
             findings = findings_in(options["trials"])
+        elif options["export"]:
+            findings = findings_in_export(options["export"])
         else:
             findings = self._of_study(options["slug"], with_methods=folder or format == "html")
         if folder:

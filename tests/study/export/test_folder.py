@@ -6,6 +6,7 @@ import pytest
 from django.core.management import CommandError
 
 from recommender.sources import output
+from study.export.package import OTHER_FILES
 from study.export.writing import export_folder
 from tests.study.participation.test_claims import together
 from tests.study.participation.test_entry import IDS
@@ -35,7 +36,7 @@ def test_an_earlier_export_goes_entirely_and_other_files_stay(export, tmp_path):
     after = contents(tmp_path)
     assert own.items() <= after.items()
     others = {name for name in after if not name.endswith(".parquet")} - set(own)
-    assert others == {"figures", "datapackage.json", "study.json"}
+    assert others == {"figures", "datapackage.json", *OTHER_FILES}
 
 
 @pytest.mark.parametrize("name", ["ratings.csv", "datapackage.json"])

@@ -1,17 +1,20 @@
 import pytest
 
 from study.analysis.chooser import Effects
+from study.analysis.observations import of_choices
+from study.analysis.outcomes import evaluate
 from study.analysis.results import analyze
 from study.reporting.document import Column, tabulate
-from study.reporting.findings import Findings
 from study.reporting.latex import as_latex
 from study.reporting.phrases import p_value
+from study.reporting.report import Findings
 from study.reporting.text import as_text
 from tests.study.analysis.samples import simulated_choices
 
 
 def said(choices, excluded=None):
-    return " ".join(as_text(Findings("x", analyze(choices, excluded)).as_document()).split())
+    results = evaluate(of_choices(choices), None if excluded is None else of_choices(excluded))
+    return " ".join(as_text(Findings("x", results).as_document()).split())
 
 
 @pytest.mark.parametrize(

@@ -8,15 +8,16 @@ from django.template.loader import render_to_string
 
 from study.analysis import drawing, figures, published
 from study.analysis.frequencies import Cell
-from study.analysis.results import analyze
-from study.reporting.findings import Findings
+from study.analysis.observations import of_choices
+from study.analysis.outcomes import evaluate
 from study.reporting.page import page_context, standalone_html
+from study.reporting.report import Findings
 from study.reporting.text import as_text
 from tests.study.analysis.samples import paper_choices, simulated_choices
 
 
 def document(choices, title="Pilot", **marks):
-    return Findings(title, analyze(choices), **marks).as_document()
+    return Findings(title, evaluate(of_choices(choices)), **marks).as_document()
 
 
 def partial(choices):
@@ -78,7 +79,7 @@ def test_the_standalone_file_needs_nothing_else_and_owns_up_to_simulation():
     assert "10 simulated participants" in words(page)
     assert ".analysis-own" in page.style.string
     links = [tag.get("src") or tag["href"] for tag in page.select("[src], [href]")]
-    assert {link.split(":")[0] for link in links} == {"data"}
+    assert {link.split(":")[0] for link in links if link[0] != "#"} == {"data"}
     files = {a["download"]: b64decode(a["href"].partition(",")[2]) for a in page.select("a")}
     assert b"Simulated data" in files["dose-response.svg"]
     assert b"Simulated data" in files["effects.tex"]

@@ -1,0 +1,80 @@
+"""The scripts in an export agree with Slant, in a real R and in a Python without Slant."""
+
+import io
+import json
+import os
+import subprocess
+import sys
+
+import pandas as pd
+import pytest
+
+from study.notebook import load
+from study.quality.exclusion import exclude
+from tests.conftest import program
+
+ARMS_AND_SCALES = """
+cards = 2
+arms = [{ name = "NA" }, { name = "prévenu 1.5" }, { name = "警告" }]
+conditions = [
+  { explainer = "fluent", dose = [2, -1], repeat = 2 },
+  { explainer = "itemized", dose = [1, -2], repeat = 2 },
+  { explainer = ["none", "itemized"], repeat = 2 },
+]
+steps = [{ ask = ["before", "choice"] }, { ask = ["after", "sure"] }]
+tests = [
+  { outcome = "choice", terms = ["dose", "explainer:dose", "dose:arm", "bucket"] },
+  { outcome = "before-after", terms = ["dose", "explainer", "arm:explainer", "dose:trial"] },
+  { outcome = "sure", terms = ["arm", "trial"] },
+]
+[questions]
+before = { text = "Before?", points = 7, ends = ["No", "Yes"], about = "card" }
+after = { text = "After?", points = 7, ends = ["No", "Yes"], about = "card" }
+sure = { text = "Sure?", points = 5, ends = ["No", "Yes"] }
+"""
+
+
+def printed_by(*command):
+    bare = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run(command, env=bare, cwd="/", capture_output=True, check=False)
+    assert (done.returncode, done.stderr.decode()) == (0, "")
+    return pd.read_csv(io.BytesIO(done.stdout))
+
+
+@pytest.mark.parametrize(
+    ("fields", "people", "columns", "formats"),
+    [
+        ({}, 12, 2, ["csv"]),
+        ({"design": ARMS_AND_SCALES, "items_to_rate": 25}, 18, 16, ["csv", "xlsx", "parquet"]),
+    ],
+    ids=["paper", "arms and scales"],
+)
+def test_both_scripts_give_slants_estimates(
+    make_study, run, tmp_path, fields, people, columns, formats
+):
+    rscript = program("Rscript")
+    study = make_study(rehearsal=True, target=people, **fields)
+    run("simulate_participants", "pilot", "--participants", people, "--dropout", 0.1)
+    first, second = study.participants.filter(included=True).order_by("pk")[:2]
+    exclude(first, "Must enter no test")
+    second.trials.filter(position=1).update(fallback=bool(fields))
+    stored = json.loads(run("analyze_results", "pilot", "--format", "json"))
+    expected = pd.DataFrame(
+        {"outcome": test["outcome"], "term": name, **term}
+        for test in stored["tests"]
+        for name, term in test["terms"].items()
+    )
+    assert len(expected) == columns
+
+    for format in formats:
+        folder = tmp_path / f"my {format}"
+        run("export_results", "pilot", "--output", folder, "--format", format, "--bom")
+        python = printed_by(sys.executable, "-I", folder / "planned_tests.py")
+        found = [load(folder).estimates(), python]
+        if format != "parquet":  # Debian has no arrow for R
+            found.append(printed_by(rscript, folder / "planned_tests.R"))
+        for estimates in found:
+            pd.testing.assert_frame_equal(estimates, expected, rtol=1e-6, atol=1e-7)
+        assert json.loads(run("analyze_results", "--export", folder, "--format", "json")) == stored
+    assert "import study" not in (script := (folder / "planned_tests.py").read_text())
+    assert "from study" not in script and script.isascii()

@@ -1,0 +1,151 @@
+"""The report, methods and pre-registration of designs other than the paper's."""
+
+import re
+
+import pandas as pd
+import pytest
+import statsmodels.formula.api as smf
+
+from study.analysis.outcomes import evaluate
+from study.design.presets import presets
+from study.design.reading import read_design
+from study.reporting.analysis_plan import decision_rule, hypotheses
+from study.reporting.downloads import as_file
+from study.reporting.findings import findings_of
+from study.reporting.markdown import as_markdown
+from study.reporting.report import Findings
+from tests.study.analysis.simulated import simulated_study, simulated_tables
+
+WARNING, RERATE = presets()["warning"], presets()["rerate"]
+SMALLEST = WARNING.replace('terms = ["arm"]', 'terms = ["arm"], smallest = 0.5')
+
+
+def document(text, people, assume=None, seed=1):
+    observations = simulated_study(read_design(text), people, seed, assume=assume)
+    return Findings("x", evaluate(observations)).as_document()
+
+
+def answer(*arguments, **options):
+    first = document(*arguments, **options).sections[0]
+    assert first.title == "The answer"
+    return " ".join(part for part in first.parts if isinstance(part, str))
+
+
+@pytest.mark.parametrize(
+    ("text", "assume", "sentences"),
+    [
+        (
+            WARNING,
+            {"dose": 0.5, "dose:arm[warned]": -0.5, "sure/arm[warned]": -1},
+            [
+                "the more often it was chosen",
+                "effect of dose was weaker in the “warned” arm than in the “control” arm",
+                "The rating “sure” was lower in the “warned” arm",
+            ],
+        ),
+        (
+            WARNING,
+            {"dose": -0.5, "dose:arm[warned]": -0.5},
+            [
+                "the less often it was chosen",
+                "effect of dose was stronger in the “warned” arm",
+                "do not show whether the rating “sure” differs between the “warned” and",
+            ],
+        ),
+        (
+            WARNING,
+            {"dose": 0, "dose:arm[warned]": 1},
+            ["effect of dose differed between the “warned” and “control” arms"],
+        ),
+        (SMALLEST, {}, ["“control” arms is below the smallest effect of interest (0.5 points)"]),
+        (
+            RERATE,
+            {"before/dose": 0.5, "before/explainer[fluent]": -1},
+            ["the higher the gap “before” minus “after”", "was lower with “fluent” explanations"],
+        ),
+    ],
+)
+def test_the_answer_follows_the_data(text, assume, sentences):
+    said = answer(text, 144, assume)
+    assert all(sentence in said for sentence in sentences), said
+
+
+def test_what_holm_does_not_uphold_is_called_weak():
+    for seed in range(20):
+        results = evaluate(simulated_study(read_design(presets()["goals"]), 36, seed))
+        pairs = [(t.terms[name].p, t.p_holm[name]) for t in results.tests for name in t.columns]
+        if min(pairs)[0] < 0.05 <= min(pairs)[1]:
+            break
+    said = answer(presets()["goals"], 36, seed=seed)
+    assert "There is weak evidence that" in said and "for the 14 planned comparisons" in said
+
+
+def test_simple_effects_and_observed_means_equal_an_independent_fit():
+    assume = {"before/dose": 0.4}
+    cards, answers = map(pd.DataFrame, simulated_tables(read_design(RERATE), 36, 1, None, assume))
+    scores = answers.pivot(index=["participant", "position"], columns="question", values="answer")
+    rows = cards.join(scores.astype(int), on=["participant", "position"]).eval("y = before - after")
+    report = document(RERATE, 36, assume)
+
+    def fitted(formula, rows):
+        clusters = {"groups": pd.factorize(rows.participant)[0], "use_correction": False}
+        fit = smf.ols(formula, rows).fit(cov_type="cluster", cov_kwds=clusters)
+        value, margin = fit.params.iloc[-1], 2.0301079 * fit.bse.iloc[-1] * (36 / 35) ** 0.5
+        return value, value - margin, value + margin
+
+    fluent = rows[rows.explainer == "fluent"]
+    slope = "{:+.2f} points (95% CI {:+.2f} to {:+.2f}) with “fluent”"
+    assert slope.format(*fitted("y ~ dose", fluent)) in as_markdown(report)
+    last = report.exhibits["test-1-observed"].records[-1]
+    assert last[:2] == ["explainer fluent", "+2"]
+    assert last[2:] == pytest.approx(fitted("y ~ 1", fluent[fluent.dose == 2]))
+
+
+@pytest.mark.parametrize("people", [1, 2, 24])
+def test_a_wide_design_has_a_figure_for_each_test_at_any_size(people):
+    arms = ", ".join(f'{{ name = "a rather long name {n}" }}' for n in range(8))
+    text = re.sub(r"(?s)arms = \[.*?\n]", f"arms = [{arms}]", WARNING)
+    text = text.replace('terms = ["arm"]', 'terms = ["arm", "trial", "trial:arm"]')
+    text = text.replace('"dose:arm"]', '"dose:arm", "dose:trial", "dose:explainer:trial"]')
+    report = document(text, people)
+    assert "nan" not in as_markdown(report).split()
+    if people > 1:
+        assert all(b"<svg" in as_file(report, report.exhibits[f"test-{n}"], "svg") for n in (1, 2))
+
+
+def test_the_papers_tables_come_with_its_conditions():
+    text = presets()["balog"].replace('"dose:explainer"] }', '"dose:explainer"], smallest = 0.1 }')
+    assert {"table-3", "figure-4", "test-1"} <= set(document(text, 12).exhibits)
+    assert "table-3" not in document(presets()["dense"], 12).exhibits
+
+
+def test_hypotheses_carry_the_smallest_effect():
+    *_, arm, last = hypotheses(read_design(SMALLEST))
+    assert arm.startswith("H3: for a card’s chance of being chosen, the effect of dose differs")
+    assert last.endswith("(the column arm[warned]). The smallest effect of interest is 0.5 points.")
+    assert "90% interval" in decision_rule(read_design(SMALLEST))
+    assert "90% interval" not in decision_rule(read_design(WARNING))
+
+
+PAPERS_ONLY = "36 to|triple|Departures|Table 3|0.5 itemized|resamples|ERRA"
+
+
+def test_methods_state_only_what_the_study_used(make_study):
+    def methods(name, **fields):
+        study = make_study(name, design=presets()[name], **fields)
+        return as_markdown(findings_of(study, with_methods=True).as_document())
+
+    warning, rerate = methods("warning"), methods("rerate", items_to_rate=30)
+    assert not re.search(PAPERS_ONLY, warning + rerate)
+    for phrase in (
+        "2 arms, “control” and “warned”",
+        "says: “These notes may be one-sided.”",
+        "set i of 6 holds ranks i (bucket A) and s + i (B)",
+        "fewer than 12 to recommend",
+        "in blocks of 24 participants",
+        "the factor G/(G−2)",
+    ):
+        assert phrase in warning
+    assert not re.search("logit|Goodman|bucket|screen|choice", rerate[rerate.index("## Methods") :])
+    assert "Of them, 58 have four approved aspects of each sign" in rerate
+    assert "Stage 1 is limited to the 30 most rated" in rerate
