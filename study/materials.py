@@ -12,7 +12,7 @@ from explanations.explainers.base import Stock
 from explanations.explainers.items import FrozenItem
 from recommender.algorithms.buckets import Rule
 from recommender.algorithms.ensemble import Ensemble
-from recommender.algorithms.quick import QuickSettings
+from recommender.algorithms.quick import QuickSettings, grid_for, quick_for
 from recommender.catalogs import load_ensemble
 from recommender.errors import SlantError
 from recommender.models import MODEL_WRITTEN, Catalog
@@ -80,6 +80,13 @@ class FrozenErra(Part):
     uncovered: int
 
 
+class Timed(Part):
+    """The median of people who took a like study."""
+
+    minutes: int
+    people: int
+
+
 class Materials(Part):
     format: int
     versions: dict[str, str]
@@ -88,6 +95,7 @@ class Materials(Part):
     catalog: FrozenCatalog
     settings: Settings = Field(alias="design")
     quick: QuickSettings
+    timed: Timed | None = None
     markdown: dict[str, str] = Field(alias="wording")
     consent_version: str
     questions: list[FrozenQuestion]
@@ -127,6 +135,10 @@ class Materials(Part):
         return [self.items[key] for key in self.asked if key in self.recommendable]
 
     @property
+    def has_grid(self) -> bool:
+        return self.settings.elicitation == Study.Elicitation.GRID
+
+    @property
     def ensemble(self) -> Ensemble:
         return load_ensemble(self.catalog.model_file)
 
@@ -162,6 +174,15 @@ def stock_of(
 ) -> Stock:
     names = catalog.name, catalog.noun, catalog.noun_plural
     return Stock(name, design.doses_of(name), *names, data, design.cards_of(name))
+
+
+def quick_settings_for(study: Study) -> QuickSettings:
+    """Those that it would freeze now. A full stage 1 makes no use of them."""
+    shape = study.read_design().shape
+    if study.elicitation == Study.Elicitation.GRID:
+        # A page holds one attention check, and only the opening is sure to be shown.
+        return grid_for(shape).with_opening(study.attention_checks)
+    return quick_for(shape)
 
 
 def label(item: FrozenItem) -> dict[str, Any]:

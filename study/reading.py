@@ -21,7 +21,7 @@ _CARDS: dict[str, Any] = {
     **_OF_TRIAL,
     "arm": "trial__participant__arm",
     **{name: f"trial__{name}" for name in ("condition", "aspect_order", "fallback")},
-    **{name: name for name in ("bucket", "screen_position", "item", "explainer", "dose")},
+    **{name: name for name in ("bucket", "screen_position", "item", "explainer", "dose", "seen")},
     "chosen": "trial__chosen_bucket",
     "characters": Length("explanation"),
 }

@@ -52,11 +52,21 @@ class QuickSettings:
 
 
 def quick_for(shape: Shape) -> QuickSettings:
-    return QuickSettings(most_pages=35)
+    usual = QuickSettings.usual_pages + ceil((shape.size - PAPER.size) / PAGE_SIZE)
+    return QuickSettings(usual_pages=usual, most_pages=usual + 15)
 
 
 def grid_for(shape: Shape) -> QuickSettings:
-    return QuickSettings(2, 48, 6, GRID_SIZE, 10)
+    """Fewer sets need less of the ranking's top. Chosen by `benchmarks/quick.py search`."""
+    sets = min(shape.sets, PAPER.sets)
+    usual = 3 + ceil(sets / 4) + max(0, ceil((shape.size - PAPER.size) / GRID_SIZE))
+    return QuickSettings(
+        opening_pages=2 if sets == PAPER.sets else 1,
+        depth=max(5 * sets, shape.sets, 20),
+        usual_pages=usual,
+        page_size=GRID_SIZE,
+        most_pages=usual + 4,
+    )
 
 
 @dataclass(frozen=True)

@@ -52,6 +52,7 @@ class AnswersSerializer(BodySerializer):
     answers = _form(
         "The fields of the page's form. consent: `consent`, yes or no. rating and correction: "
         "`item-ITEM` for each item, and `check` if there is one, each with an option's value. "
+        "recall: `seen-ITEM`, yes, for each item that they had seen. "
         "choice: `choice`, an item. choice and assessment: the `field` of each question, with one "
         "of its options. questionnaire: `question-KEY`, each optional. withdrawal: "
         "`withdraw`, yes. rating and choice also take `browser_ms` and `hidden_ms`. preparing: "
@@ -121,8 +122,11 @@ class StepSerializer(Serializer):
         IntegerField, "consent and instructions: 2 if the choices come on another day."
     )
     page = _sometimes(IntegerField, "The page of this stage, from 1.")
-    pages = _sometimes(IntegerField, "Null in a quick stage 1.", allow_null=True)
-    usual_pages = _sometimes(IntegerField, "A quick stage 1's usual length.")
+    pages = _sometimes(IntegerField, "Null in a quick or grid stage 1.", allow_null=True)
+    usual_pages = _sometimes(IntegerField, "The usual length of those.")
+    most_pages = _sometimes(IntegerField, "The bound on a quick or grid stage 1.")
+    grid = _sometimes(BooleanField, "rating: an item or check that is left out is unseen.")
+    offered = _sometimes(ItemSerializer, "recall: ask which they had already seen.", many=True)
     items = _sometimes(ItemSerializer, "rating: what to ask about.", many=True)
     options = _sometimes(ListField, "rating: value and label.", child=ListField(child=CharField()))
     check = _sometimes(CharField, "rating: an attention check, to show as one more row.")

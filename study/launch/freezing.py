@@ -10,11 +10,19 @@ from explanations.explainers.base import Stock
 from explanations.explainers.items import FrozenItem
 from explanations.fluent.mixes import MIXES
 from explanations.materials import ItemMaterials, materials_of, phrase
-from recommender.algorithms.quick import QuickSettings
 from recommender.models import Catalog
 from recommender.seeding import draw
 from study.design.schema import Design
-from study.materials import FORMAT, FrozenCatalog, Materials, materials_for, read_snapshot, stock_of
+from study.launch.pilots import pilot_times
+from study.materials import (
+    FORMAT,
+    FrozenCatalog,
+    Materials,
+    materials_for,
+    quick_settings_for,
+    read_snapshot,
+    stock_of,
+)
 from study.models import Question, Snapshot, Study
 from study.wording import without_blanks
 
@@ -62,7 +70,7 @@ def freeze(study: Study) -> Snapshot:
         "contact": study.contact,
         "catalog": catalog.model_dump(),
         "design": {name: getattr(study, name) for name in Study.DESIGN},
-        "quick": asdict(QuickSettings()),
+        "quick": asdict(quick_settings_for(study)),
         "wording": {name: getattr(study, name) for name in Study.WORDING} | {"consent": consent},
         "consent_version": _digest(consent)[:12],
         "questions": [_question(each) for each in study.questions.all()] if study.pk else [],
@@ -75,6 +83,8 @@ def freeze(study: Study) -> Snapshot:
         "covered": sorted(covered),
         "erra": None,
     }
+    if timed := pilot_times(study):
+        content["timed"] = timed.model_dump()
     if erra := frozen.get("erra"):
         uncovered = len(lacking["erra"])
         content["erra"] = {"name": erra["name"], "files": erra["files"], "uncovered": uncovered}

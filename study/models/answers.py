@@ -86,6 +86,7 @@ class Card(models.Model):
     image = models.CharField(max_length=100, blank=True)
     alt = models.TextField(blank=True)
     writer = models.CharField(max_length=200, blank=True)
+    seen = models.BooleanField(null=True, help_text="Already, by their word after a grid.")
 
     class Meta:
         constraints = [

@@ -55,6 +55,7 @@ class Participant(models.Model):
         WELCOME = "welcome"
         PREPARING = "preparing"
         CHOICE = "choice"
+        RECALL = "recall"
         QUESTIONNAIRE = "questionnaire"
         END = "end"
 

@@ -69,6 +69,7 @@ class Study(models.Model):
     class Elicitation(models.TextChoices):
         FULL = "full"
         QUICK = "quick"
+        GRID = "grid"
 
     class Triples(models.TextChoices):
         PAPER = "paper"
@@ -117,7 +118,8 @@ class Study(models.Model):
         max_length=10,
         choices=Elicitation,
         default=Elicitation.FULL,
-        help_text="Full asks about every item, as the paper did. Quick picks its questions.",
+        help_text="Full asks about every item, as the paper did. Quick picks its questions. Grid "
+        "picks them too, 24 a page, and people mark only what they have seen.",
     )
     items_to_rate = models.PositiveIntegerField(
         null=True,
@@ -282,11 +284,11 @@ class Study(models.Model):
         if self.items_to_rate is not None and self.items_to_rate <= design.shape.size:
             needs = f"The design offers {design.shape.size}, and a person must also like one."
             raise ValidationError({"items_to_rate": f"Ask about more items. {needs}"})
-        if self.elicitation == self.Elicitation.QUICK and self.items_to_rate is not None:
+        if self.elicitation != self.Elicitation.FULL and self.items_to_rate is not None:
             raise ValidationError(
                 {
-                    "items_to_rate": "A quick stage 1 picks its own questions, so it takes no "
-                    "number of items to rate. Leave the number out, or choose the full stage 1."
+                    "items_to_rate": f"A {self.elicitation} stage 1 picks its own questions, so it "
+                    "takes no number of items to rate. Leave it out, or choose the full stage 1."
                 }
             )
 

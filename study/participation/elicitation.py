@@ -10,8 +10,7 @@ from study.quality.attention import planned_checks
 
 def quick_settings(materials: Materials) -> QuickSettings | None:
     """As they were when the study opened, or None if its stage 1 is the full one."""
-    quick = materials.settings.elicitation == Study.Elicitation.QUICK
-    return materials.quick if quick else None
+    return None if materials.settings.elicitation == Study.Elicitation.FULL else materials.quick
 
 
 def first_pages(materials: Materials, seed: int) -> list[list[str]]:
@@ -25,6 +24,7 @@ def issue(
     materials = materials_for(participant.study)
     policy = _policy(materials)
     sure = policy.fewest_pages if policy else participant.rating_pages_issued
+    sure += materials.has_grid  # it has too few pages to keep its last free of checks
     checks = planned_checks(participant.seed, materials.settings.attention_checks, sure)
     RatingPage.objects.bulk_create(
         RatingPage(

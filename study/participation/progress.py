@@ -1,15 +1,21 @@
-"""How long the study takes, and how far along someone is, at the paper's pace."""
+"""How long the study takes, and how far along someone is."""
 
 from math import ceil
 
 from recommender.algorithms.quick import PAGE_SIZE, QuickSettings
-from study.design.schema import Design
-from study.materials import Materials, materials_for
+from study.design.schema import CHOICE, Design, Step
+from study.launch.pilots import pilot_times
+from study.materials import Materials, Timed, materials_for, quick_settings_for
 from study.models import Participant, Study
 from study.participation.elicitation import quick_settings
 
+# The paper's means.
 RATING_PAGE_SECONDS = 41
 CHOICE_SECONDS = 43
+# Assumptions, for which no person has been timed.
+GLANCE_SECONDS = 1.5  # at one item of a grid
+GRID_PRESSES_SECONDS = 9  # a page's marks, and Next
+ANSWER_SECONDS = 4  # to a question in a trial
 OTHER_PAGES_SECONDS = 180
 PAGES_IN_HAND = 3
 """However long a quick stage 1 runs, the bar allows for this many more pages."""
@@ -22,26 +28,55 @@ def expected_pages(materials: Materials) -> int:
 
 
 def expected_minutes(materials: Materials) -> int:
-    return _minutes(expected_pages(materials), materials.design)
+    """A pilot's, if there was one when the study opened, or else an estimate."""
+    if materials.timed:
+        return materials.timed.minutes
+    return estimated_minutes(materials.design, len(materials.asked), quick_settings(materials))
 
 
 def minutes_for(study: Study) -> int:
-    """The same for a study that may not be saved yet, without freezing its materials."""
+    """The same as of now, for a study that may not be saved yet."""
+    if timed := pilot_times(study):
+        return timed.minutes
     if study.snapshot_id:
         return expected_minutes(materials_for(study))
     asked = study.catalog.items.all()[: study.items_to_rate].count()
-    quick = QuickSettings() if study.elicitation == Study.Elicitation.QUICK else None
-    return _minutes(_pages(asked, quick), study.read_design())
+    quick = None if study.elicitation == Study.Elicitation.FULL else quick_settings_for(study)
+    return estimated_minutes(study.read_design(), asked, quick)
+
+
+def minutes_basis(timed: Timed | None) -> str:
+    """What follows "about N minutes"."""
+    if timed:
+        return f"the median of {timed.people} people with this catalog, design and stage 1"
+    return "an estimate from the paper’s pace and stated assumptions, not from timing anyone"
+
+
+def estimated_minutes(design: Design, asked: int, quick: QuickSettings | None = None) -> int:
+    pages = _pages(asked, quick)
+    rating: float = pages * RATING_PAGE_SECONDS
+    if quick and quick.page_size > PAGE_SIZE:
+        glances = min(pages * quick.page_size, asked) + design.shape.size  # and once at the end
+        rating = glances * GLANCE_SECONDS + pages * GRID_PRESSES_SECONDS
+    return round((rating + trial_seconds(design) + OTHER_PAGES_SECONDS) / 60)
+
+
+def trial_seconds(design: Design) -> float:
+    return design.trials * sum(_step_seconds(design, step) for step in design.steps)
+
+
+def _step_seconds(design: Design, step: Step) -> float:
+    """A quarter of the paper's choice for the page, and a quarter for each card on it."""
+    cards = design.cards if step.show or CHOICE in step.ask else 0
+    asked = [design.questions[key] for key in step.ask if key != CHOICE]
+    answers = sum(design.cards if question.about == "card" else 1 for question in asked)
+    return CHOICE_SECONDS * (1 + cards) / 4 + answers * ANSWER_SECONDS
 
 
 def _pages(asked: int, quick: QuickSettings | None) -> int:
-    every = ceil(asked / PAGE_SIZE)
-    return min(every, quick.usual_pages) if quick else every
-
-
-def _minutes(pages: int, design: Design) -> int:
-    seconds = pages * RATING_PAGE_SECONDS + design.pages * CHOICE_SECONDS + OTHER_PAGES_SECONDS
-    return round(seconds / 60)
+    if not quick:
+        return ceil(asked / PAGE_SIZE)
+    return min(ceil(asked / quick.page_size), quick.usual_pages)
 
 
 def sitting_minutes(materials: Materials) -> list[int]:
@@ -54,24 +89,28 @@ def sitting_minutes(materials: Materials) -> list[int]:
 
 
 def rating_length(participant: Participant) -> dict[str, int | None]:
-    """What a page says of stage 1's length: `pages` if it is known, or else `usual_pages`."""
+    """What a page says of stage 1's length: `pages` if it is known, or else the usual and most."""
     materials = materials_for(participant.study)
-    if quick_settings(materials):
-        return {"pages": None, "usual_pages": expected_pages(materials)}
-    return {"pages": participant.rating_pages_issued}
+    if not (quick := quick_settings(materials)):
+        return {"pages": participant.rating_pages_issued}
+    every = ceil(len(materials.asked) / quick.page_size)
+    most = {"most_pages": min(quick.most_pages, every)} if quick.most_pages else {}
+    return {"pages": None, "usual_pages": expected_pages(materials), **most}
 
 
 def percent_done(participant: Participant) -> int:
     materials = materials_for(participant.study)
     rating, earlier = expected_pages(materials), participant.page - 1
     # The bar slows down instead of going back, and never shows stage 1 as over before it is.
-    length = max(rating, earlier + PAGES_IN_HAND) if quick_settings(materials) else rating
+    in_hand = 1 if materials.has_grid else PAGES_IN_HAND
+    length = max(rating, earlier + in_hand) if quick_settings(materials) else rating
     done: dict[str, float] = {
         Stage.RATING: earlier * rating / length,
         Stage.WAITING: rating,
         Stage.WELCOME: rating,
         Stage.PREPARING: rating,
         Stage.CHOICE: rating + earlier,
+        Stage.RECALL: rating + materials.design.pages,
         Stage.QUESTIONNAIRE: rating + materials.design.pages,
     }
     return int(100 * done.get(participant.stage, 0) / (rating + materials.design.pages + 1))

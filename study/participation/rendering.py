@@ -72,7 +72,8 @@ def page_html(
     rows = [filled(item, f"item-{item['item']}") for item in frame.pop("items")]
     if "check" in content:
         rows.insert(len(rows) // 2, filled({"title": content["check"]}, attention.FIELD))
-    parts = [render("row", {"item": row, "options": content["options"]}) for row in rows]
+    part = "tile" if content.get("grid") else "row"
+    parts = [render(part, {"item": row, "options": content["options"]}) for row in rows]
     return render(content["stage"], frame).replace(PARTS, "".join(parts))
 
 

@@ -5,7 +5,6 @@ from functools import lru_cache
 from math import ceil
 from typing import Any
 
-from recommender.algorithms.quick import PAGE_SIZE
 from recommender.errors import SlantError
 from recommender.progress import Progress, silent
 from study.analysis import published
@@ -17,19 +16,13 @@ from study.design.assignment import block_length
 from study.design.hypotheses import planned_columns
 from study.design.presets import design_of, paper
 from study.design.schema import Design
-from study.participation.progress import (
-    CHOICE_SECONDS,
-    OTHER_PAGES_SECONDS,
-    RATING_PAGE_SECONDS,
-    expected_minutes,
-)
+from study.participation.progress import estimated_minutes, minutes_for
 from study.reporting.study_settings import StudySettings
 
 
 def minutes_of(design: Design) -> int:
     """At the paper's pace, after its stage 1."""
-    rating = published.POOL // PAGE_SIZE * RATING_PAGE_SECONDS
-    return round((rating + design.pages * CHOICE_SECONDS + OTHER_PAGES_SECONDS) / 60)
+    return estimated_minutes(design, published.POOL)
 
 
 @dataclass(frozen=True)
@@ -59,7 +52,7 @@ class Proposal:
             design_text=settings.materials.design.text,
             design_seed=settings.materials.settings.seed,
             seed=settings.materials.settings.seed,
-            minutes=expected_minutes(settings.materials),
+            minutes=minutes_for(settings.study),
         )
 
     @property

@@ -12,7 +12,7 @@ from study.design.schema import Design
 from study.launch.checklist import catalog_faults
 from study.launch.freezing import current_materials
 from study.models import Study
-from study.participation.progress import CHOICE_SECONDS, expected_minutes
+from study.participation.progress import minutes_for, trial_seconds
 
 
 class Command(SlantCommand):
@@ -41,12 +41,15 @@ def _summary(design: Design) -> Iterator[str]:
     yield f"Explainers: {', '.join(design.used)}"
     yield f"Block: {block_length(design)} people balance every cell"
     yield f"Planned columns: {', '.join(planned_columns(design)) or 'none'}"
-    yield f"Length: about {round(design.pages * CHOICE_SECONDS / 60)} minutes for the trials"
+    yield f"Length: about {round(trial_seconds(design) / 60)} minutes for the trials"
 
 
 def _with_catalog(design: Design, name: str) -> Iterator[str]:
-    materials = current_materials(Study(catalog=find_catalog(name), design=design.text))
+    study = Study(catalog=find_catalog(name), design=design.text)
+    materials = current_materials(study)
     if faults := catalog_faults(materials):
         raise SlantError(f"The catalog {name} cannot serve this design. {' '.join(faults)}")
     yield f"Catalog: {name} can offer {len(materials.offered)} {materials.catalog.noun_plural}"
-    yield f"With a full stage 1: about {expected_minutes(materials)} minutes in all"
+    for kind in Study.Elicitation.values:
+        study.elicitation = kind
+        yield f"With a {kind} stage 1: about {minutes_for(study)} minutes in all"

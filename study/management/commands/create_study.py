@@ -47,7 +47,7 @@ class Command(SlantCommand):
         parser.add_argument(
             "--elicitation",
             choices=Study.Elicitation.values,
-            help="stage 1: every item (default), or picked ones",
+            help="stage 1: every item (default), or picked ones, five or 24 a page",
         )
         parser.add_argument(
             "--items-to-rate", type=int, metavar="N", help="ask about the N most rated items only"

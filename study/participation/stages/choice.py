@@ -37,7 +37,9 @@ def answer(visit: Visit, answers: Answers) -> None:
     ]
     last = person.page == design.pages
     if last:
-        visit.advance(Participant.Stage.QUESTIONNAIRE, chose_at=visit.now)
+        recalls = visit.materials.has_grid
+        after = Participant.Stage.RECALL if recalls else Participant.Stage.QUESTIONNAIRE
+        visit.advance(after, chose_at=visit.now)
     else:
         visit.advance(Participant.Stage.CHOICE, person.page + 1)
     chosen = {}
@@ -46,8 +48,8 @@ def answer(visit: Visit, answers: Answers) -> None:
         chosen = {"chosen_bucket": card.bucket, "chosen_item": card.item}
     visit.mark_answered(trial, answers, **chosen)
     TrialAnswer.objects.bulk_create(given)
-    if last and not visit.materials.questions:
-        questionnaire.answer(visit, {})
+    if person.stage == Participant.Stage.QUESTIONNAIRE:
+        questionnaire.begin(visit)
     else:
         claims.renew(person, visit.now)
 

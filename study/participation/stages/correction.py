@@ -34,8 +34,7 @@ def answer(visit: Visit, answers: Answers) -> None:
     if answers.get("revision", str(page.corrections)) != str(page.corrections):
         raise StaleStep
     checked = bool(page.check_expected) and attention.FIELD in answers
-    given = rating.validated(page, answers, with_check=checked)
-    check = answers[attention.FIELD] if checked else page.check_answer
+    given, check = rating.validated(visit, page, answers, with_check=checked)
     if (given, check) != (page.answers, page.check_answer):
         RatingPage.objects.filter(pk=page.pk).update(
             answers=given, check_answer=check, corrections=page.corrections + 1

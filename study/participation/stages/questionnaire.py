@@ -24,6 +24,14 @@ def answer(visit: Visit, answers: Answers) -> None:
     _finish(visit)
 
 
+def begin(visit: Visit) -> None:
+    """For someone who has just been moved here. Without questions, they are done."""
+    if visit.materials.questions:
+        claims.renew(visit.participant, visit.now)
+    else:
+        answer(visit, {})
+
+
 def _finish(visit: Visit) -> None:
     person = visit.participant
     person.refresh_from_db(fields=["exclusion_reason"])  # a researcher may have just set it

@@ -24,8 +24,7 @@ def show(visit: Visit) -> dict[str, Any]:
 def answer(visit: Visit, answers: Answers) -> None:
     person = visit.participant
     page = find_page(visit, person.page)
-    given = validated(page, answers, with_check=bool(page.check_expected))
-    check = answers[attention.FIELD] if page.check_expected else ""
+    given, check = validated(visit, page, answers, with_check=bool(page.check_expected))
     go_on(visit, page.number + 1, person.failed_checks + (check != page.check_expected))
     visit.mark_answered(page, answers, answers=given, check_answer=check)
     if person.page > person.rating_pages_issued and not elicitation.ask_more(visit):
@@ -57,14 +56,22 @@ def content(visit: Visit, page: RatingPage) -> dict[str, Any]:
         "items": [label(visit.materials.items[key]) for key in page.items],
         "options": list(zip(ANSWERS, labels, strict=True)),
     }
+    if visit.materials.has_grid:
+        shown["grid"] = True
     if page.check_expected:
         asked = labels[ANSWERS.index(page.check_expected)]
         shown["check"] = _("Attention check: choose “%(answer)s” here.") % {"answer": asked}
     return shown
 
 
-def validated(page: RatingPage, answers: Answers, with_check: bool = False) -> dict[str, str]:
+def validated(
+    visit: Visit, page: RatingPage, answers: Answers, with_check: bool
+) -> tuple[dict[str, str], str]:
+    """The answers by item, and the check's. In a grid, what is left out is unseen."""
     fields = [f"item-{key}" for key in page.items] + [attention.FIELD] * with_check
-    if missing := [field for field in fields if answers.get(field) not in ANSWERS]:
+    left_out = "unseen" if visit.materials.has_grid else ""
+    given = {field: answers.get(field) or left_out for field in fields}
+    if missing := [field for field in fields if given[field] not in ANSWERS]:
         raise InvalidAnswers(dict.fromkeys(missing, _("Choose one answer.")))
-    return {key: answers[f"item-{key}"] for key in page.items}
+    by_item = {key: given[f"item-{key}"] for key in page.items}
+    return by_item, given.get(attention.FIELD, page.check_answer)

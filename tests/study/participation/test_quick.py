@@ -16,7 +16,7 @@ from tests.walker import Walker, read_csv
 def quick(make_study, monkeypatch):
     """A quick study, opened under settings that suit sixty items and that have since changed."""
     with monkeypatch.context() as patch:
-        patch.setattr(freezing, "QuickSettings", lambda: QuickSettings(1, 12, usual_pages=6))
+        patch.setattr(freezing, "quick_settings_for", lambda study: QuickSettings(1, 12, 6))
         return make_study(elicitation="quick")
 
 

@@ -1,0 +1,35 @@
+"""After a grid, where unmarked means unseen: which offered items they had in fact seen."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from study.materials import label
+from study.models import Card, Participant
+from study.participation.stages import questionnaire
+from study.participation.visit import Answers, InvalidAnswers, Visit
+
+ANSWERS = ("yes", "no")
+
+
+def show(visit: Visit) -> dict[str, Any]:
+    offered = [visit.materials.items[key] for key in _offered(visit)]
+    # By title, so that a place says nothing of a trial or a bucket.
+    offered.sort(key=lambda item: (item.title.casefold(), item.key))
+    return {"offered": [label(item) for item in offered]}
+
+
+def answer(visit: Visit, answers: Answers) -> None:
+    given = {key: answers.get(f"seen-{key}", "no") for key in _offered(visit)}
+    if wrong := [f"seen-{key}" for key, value in given.items() if value not in ANSWERS]:
+        raise InvalidAnswers(dict.fromkeys(wrong, _("Choose one of the answers listed.")))
+    visit.advance(Participant.Stage.QUESTIONNAIRE)
+    cards = Card.objects.filter(trial__participant=visit.participant)
+    cards.update(seen=False)
+    cards.filter(item__in=[key for key, value in given.items() if value == "yes"]).update(seen=True)
+    questionnaire.begin(visit)
+
+
+def _offered(visit: Visit) -> set[str]:
+    cards = Card.objects.filter(trial__participant=visit.participant)
+    return set(cards.values_list("item", flat=True))
