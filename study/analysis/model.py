@@ -44,10 +44,13 @@ class Model:
 
         from scipy.special import fdtrc
 
+        return float(fdtrc(len(names), self.fit.degrees, self.wald(names) / len(names)))
+
+    def wald(self, names: Sequence[str]) -> float:
+        assert self.fit
         at = [list(self.terms).index(name) for name in names]
         estimates, covariance = self.fit.estimates[at], self.fit.covariance[np.ix_(at, at)]
-        wald = estimates @ np.linalg.pinv(covariance) @ estimates
-        return float(fdtrc(len(at), self.fit.degrees, wald / len(at)))
+        return float(estimates @ np.linalg.pinv(covariance) @ estimates)
 
     def as_json(self) -> dict[str, Any]:
         if not self.terms:

@@ -91,8 +91,8 @@ def fit_tests(observations: Observations) -> list[FittedTest]:
     fits = [fit_test(observations.tested, test) for test in planned_tests(observations.design)]
     # A column without an estimate was planned all the same, so it counts.
     raw = [fit.terms[name].p if fit.terms else 1.0 for fit in fits for name in fit.columns]
-    corrected = iter(holm(np.array(raw)).tolist())
-    by_test = [{name: next(corrected) for name in fit.columns} for fit in fits]
+    steps = iter(holm(np.array(raw)).tolist())
+    by_test = [{name: next(steps) for name in fit.columns} for fit in fits]
     return [
         replace(fit, p_holm=p if fit.terms else {}) for fit, p in zip(fits, by_test, strict=True)
     ]
@@ -121,5 +121,5 @@ def holm(p: Floats) -> Floats:
     """Holm's (1979) step-down correction, along the last axis."""
     order = np.argsort(p, axis=-1)
     steps = np.take_along_axis(p, order, axis=-1) * np.arange(p.shape[-1], 0, -1)
-    corrected = np.minimum(np.maximum.accumulate(steps, axis=-1), 1)
-    return np.take_along_axis(corrected, np.argsort(order, axis=-1), axis=-1)
+    raised = np.minimum(np.maximum.accumulate(steps, axis=-1), 1)
+    return np.take_along_axis(raised, np.argsort(order, axis=-1), axis=-1)

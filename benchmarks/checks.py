@@ -1,0 +1,43 @@
+"""How often each check finds the fault that the tests plant, and cries wolf without it.
+
+python -m benchmarks.checks [--participants N] [--studies N] [PRESET ...]
+"""
+
+import argparse
+
+import numpy as np
+
+from study.analysis.people import Effects
+from study.analysis.planned import fit_tests
+from study.analysis.spread import Spread, spread_of
+from study.design.presets import presets
+from tests.study.analysis.faults import FAULTS, alarm, faulty_study
+
+
+def spread(preset: str, people: int, seed: int) -> Spread:
+    study = faulty_study(preset, people, seed)
+    return spread_of(study, fit_tests(study)[0])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("presets", nargs="*", default=list(presets()), metavar="PRESET")
+    parser.add_argument("--participants", type=int, default=180)
+    parser.add_argument("--studies", type=int, default=400, help="and a tenth as many with a fault")
+    options = parser.parse_args()
+    people, seeds = options.participants, range(options.studies)
+    for preset in options.presets:
+        print(f"{preset:<24}False alarms   Found")
+        for name in FAULTS:
+            if alarm(name, preset, people, 0, planted=False) is not None:
+                false = np.mean([alarm(name, preset, people, seed, False) for seed in seeds])
+                found = np.mean([alarm(name, preset, people, seed, True) for seed in seeds[::10]])
+                print(f"  {name:<22}{false:>12.1%}{found:>8.0%}")
+        sds = [spread(preset, people, seed).sd for seed in seeds]
+        usual = np.sqrt(np.mean([spread(preset, 2880, seed).sd.value ** 2 for seed in range(10)]))
+        covered = np.mean([sd.lower <= usual <= sd.upper for sd in sds])
+        print(f"  A spread of {Effects.dose_sd} reads as {usual:.3f}, covered in {covered:.1%}")
+
+
+if __name__ == "__main__":
+    main()
