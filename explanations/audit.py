@@ -1,13 +1,15 @@
 """What a catalog's materials cover, and whether anything but the dose varies with the dose."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, pstdev
 from typing import TypeVar
 
+from explanations.explainers.base import Explainer, Stock, Wanted
+from explanations.explainers.items import FrozenItem
 from explanations.fluent.mixes import MIXES, Mix
-from explanations.materials import ItemMaterials, materials_of
+from explanations.materials import ASPECTS_PER_SIGN, ItemMaterials, materials_of
 from recommender.models import Catalog
 
 # Slant's own thresholds for a warning. They are rules of thumb, not tests.
@@ -50,13 +52,15 @@ class Audit:
     @property
     def warnings(self) -> list[str]:
         found = []
-        for format in FORMATS:
-            neutral = self.by_dose[0][format]
-            for dose in DOSES:
-                if more := excess(self.by_dose[dose][format], neutral):
+        for name in dict.fromkeys(name for lengths in self.by_dose.values() for name in lengths):
+            by_dose = {dose: each[name] for dose, each in self.by_dose.items() if name in each}
+            usual = min(by_dose, key=abs)
+            others = f"those at dose {usual:+d}" if usual else "neutral ones"
+            for dose, length in by_dose.items():
+                if more := excess(length, by_dose[usual]):
                     found.append(
-                        f"{format.capitalize()} explanations at dose {dose:+d} are {more} "
-                        "than neutral ones."
+                        f"{name.capitalize()} explanations at dose {dose:+d} are {more} "
+                        f"than {others}."
                     )
         if more := excess(self.by_sign["positive"], self.by_sign["negative"]):
             found.append(f"Positive aspects are {more} than negative ones.")
@@ -96,6 +100,44 @@ def audit(catalog: Catalog) -> Audit:
     )
 
 
+def frozen_warnings(
+    offered: Sequence[FrozenItem], explainers: Iterable[tuple[Explainer, Stock]]
+) -> list[str]:
+    """The same of one study's materials, at the doses that its design shows."""
+    by_dose: dict[int, dict[str, Length | None]] = defaultdict(dict)
+    writers: dict[int | None, Counter[str]] = defaultdict(Counter)
+    slanted = [(each, stock) for each, stock in explainers if any(stock.doses)]
+    for explainer, stock in slanted:
+        if explainer.personal or any(explainer.blockers(offered, stock)):
+            continue
+        for dose in stock.doses:
+            shown = [explainer.words(Wanted(item, dose, "P"), stock) for item in offered]
+            by_dose[dose][stock.name] = Length.of(
+                " ".join(phrase.text for phrase in words.aspects)
+                if explainer.listed
+                else words.text
+                for words in shown
+            )
+            if explainer.uses_fluent_texts:
+                writers[dose].update(words.writer for words in shown)
+    items = offered if any(explainer.uses_aspects for explainer, _ in slanted) else ()
+    aspects = {
+        sign: [
+            aspect
+            for item in items
+            for aspect in [a for a in item.aspects if a["positive"] == positive][:ASPECTS_PER_SIGN]
+        ]
+        for sign, positive in (("positive", True), ("negative", False))
+    }
+    return Audit(
+        [],
+        dict(sorted(by_dose.items())),
+        {sign: Length.of(a["text"] for a in side) for sign, side in aspects.items()},
+        _shares(writers),
+        _shares({sign: Counter(a["source"] for a in side) for sign, side in aspects.items()}),
+    ).warnings
+
+
 def _coverage(
     everything: list[ItemMaterials], offered: list[ItemMaterials], nouns: str
 ) -> list[tuple[str, int, int]]:
@@ -131,6 +173,6 @@ def excess(length: Length | None, reference: Length | None) -> str:
     return f"{abs(difference):.0%} {'longer' if difference > 0 else 'shorter'}"
 
 
-def _spread(shares: Iterable[float]) -> str:
-    low, *_, high = sorted(shares)
+def _spread(shares: Collection[float]) -> str:
+    low, high = min(shares), max(shares)
     return f"from {low:.0%} to {high:.0%}" if high - low > SHARE_TOLERANCE else ""

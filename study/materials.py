@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
+from explanations.audit import frozen_warnings
 from explanations.explainers.base import Stock
 from explanations.explainers.items import FrozenItem
 from recommender.algorithms.buckets import Rule
@@ -151,6 +152,12 @@ class Materials(Part):
         """Whether a language model wrote any aspect that can be shown."""
         sources = {aspect["source"] for item in self.pool for aspect in item.aspects}
         return any(source.startswith(MODEL_WRITTEN) for source in sources)
+
+    @cached_property
+    def audit_warnings(self) -> list[str]:
+        """What else varies with the dose."""
+        used = self.design.used.items()
+        return frozen_warnings(self.offered, [(each, self.stock(name)) for name, each in used])
 
     @property
     def content(self) -> dict[str, Any]:

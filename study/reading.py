@@ -11,7 +11,7 @@ from django.db.models.functions import Length
 from study.analysis.choices import Choice
 from study.analysis.observations import Observations, observe
 from study.materials import materials_for
-from study.models import Card, Participant, Study, TrialAnswer
+from study.models import Card, Participant, QuestionAnswer, Study, TrialAnswer
 
 READER = "reader"
 
@@ -41,6 +41,17 @@ def observations_of(study: Study) -> tuple[Observations, Observations]:
     """Of the included, and of those who completed the study and were then left out."""
     completed = Participant.Status.COMPLETED
     return _observed(study, included=True), _observed(study, included=False, status=completed)
+
+
+def replies_of(study: Study) -> dict[str, dict[str, str]]:
+    """The included people's answers to the questionnaire, by its key and their id."""
+    answers = QuestionAnswer.objects.using(READER).filter(
+        participant__study_id=study.pk, participant__included=True
+    )
+    replies: dict[str, dict[str, str]] = {}
+    for key, who, answer in answers.values_list("question", "participant__public_id", "answer"):
+        replies.setdefault(key, {})[who] = answer
+    return replies
 
 
 def included_choices(study: Study) -> list[Choice]:

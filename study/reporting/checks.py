@@ -237,10 +237,10 @@ def _explained(check: Check | None, design: Design) -> Fold | None:
         "Do explanations change how the buckets compare?",
         "having an explanation changed how the buckets compared",
         f"against bucket {design.buckets[-1]}, {{}}",
-        design.has_paper_conditions
-        and "In the paper, B led C without explanations and trailed it under neutral ones. Such a "
+        "In the paper, B led C without explanations and trailed it under neutral ones. Such a "
         "swap would make bucket_B:explained negative."
-        or None,
+        if design.has_paper_conditions
+        else None,
     )
 
 
@@ -286,7 +286,7 @@ def _spread(results: Results) -> Fold | None:
             ],
             ([each.outcome, each.column, _interval(each.mean), each.sd] for each in spreads),
             "By the method of moments, from how each person’s trials agree with one another. Like "
-            "the average, a choice’s spread is somewhat smaller than that of people’s own log odds.",
+            "the average, a choice’s spread is smaller than that of people’s own log odds.",
         ),
         open=found,
     )
