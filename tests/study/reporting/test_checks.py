@@ -1,0 +1,137 @@
+"""What the report says of the checks, and of who dropped out."""
+
+from dataclasses import replace
+
+import pytest
+from django.utils import timezone
+
+from explanations.models import Aspect
+from explanations.writing import write_by_rule
+from study.analysis.outcomes import evaluate
+from study.design.presets import presets
+from study.launch import checklist
+from study.materials import materials_for
+from study.models import Participant, Study, Trial
+from study.reporting.checks import Background, checks_section
+from study.reporting.document import Chart, Document, Fold
+from study.reporting.downloads import as_file
+from study.reporting.findings import findings_of
+from study.reporting.flow import flow_parts
+from study.reporting.page import standalone_html
+from tests.study.analysis.faults import FAULTS, faulty_study, suspected
+
+QUESTIONS = [
+    {"key": "purpose", "text": "What was it about?", "options": []},
+    {"key": "suspicion", "text": "Haben Sie etwas vermutet?", "options": ["Ja", "Nein"]},
+]
+
+
+def section_of(study):
+    said = {who: "Ja" if yes else "Nein" for who, yes in suspected(study).items()}
+    replies = {"suspicion": said, "purpose": {who: f"<b>{who}</b>" for who in said}}
+    return checks_section(evaluate(study), Background((), QUESTIONS, replies))
+
+
+def folds(parts):
+    return [part for part in parts if isinstance(part, Fold)]
+
+
+@pytest.mark.parametrize(
+    ("fault", "claim"),
+    [
+        ("length", "length swayed people"),
+        ("popularity", "popular items were preferred"),
+        ("asymmetry", "praise and blame differed"),
+        ("lack_of_fit", "not a straight line"),
+        ("dose_by_bucket", "depended on the bucket"),
+        ("dose_by_trial", "changed as the trials went on"),
+        ("suspicion", "people who suspected something responded differently"),
+        ("bucket_by_explained", "changed how the buckets compared"),
+        ("spread", "differed in how far they were swayed"),
+    ],
+)
+def test_a_check_stands_open_only_when_it_finds_something(fault, claim):
+    for planted in FAULTS[fault], None:
+        section = section_of(faulty_study("balog", 150, 2, planted, slope_sd=0))
+        (fold,) = (each for each in folds(section.parts) if claim in each.summary)
+        assert fold.open == bool(planted) != fold.summary.startswith(("No sign", "These data"))
+        assert "95% CI" in fold.summary
+        opened = [each.open for each in folds(section.parts)]
+        assert opened == sorted(opened, reverse=True)
+
+
+@pytest.mark.parametrize("people", [10, 40])
+@pytest.mark.parametrize("preset", presets())
+def test_every_preset_gets_its_checks_with_few_people(preset, people):
+    section = section_of(faulty_study(preset, people, 0))
+    assert len(folds(section.parts)) >= 5
+    assert "nan" not in standalone_html(Document("", [section])).partition("</style>")[2].split()
+
+
+def test_free_text_stands_beside_suspicion_as_text():
+    document = Document("", [section_of(faulty_study("dense", 120, 0))])
+    table = document.exhibits["free-text"]
+    assert [row[1] for row in table.rows] == ["Ja"] * 40 + ["Nein"] * 60
+    assert len(table.records) == 120
+    page = standalone_html(document)
+    assert "&lt;b&gt;3&lt;/b&gt;" in page and "<b>3" not in page
+    assert "33.3% (95% CI 25.5% to 42.2%) of the 120 who answered said “Ja”" in page
+
+
+def test_checks_that_need_cards_are_left_out_without_them():
+    section = checks_section(evaluate(replace(faulty_study("balog", 40, 0), traits={})))
+    summaries = " ".join(fold.summary for fold in folds(section.parts))
+    assert "praise" in summaries and "length" not in summaries and "popular" not in summaries
+
+
+def test_the_audits_warnings_reach_the_checklist_and_the_report(catalog, make_study, run):
+    assert not materials_for(make_study("even")).audit_warnings
+    Aspect.objects.filter(text="dated").update(text="embarrassingly old-fashioned")
+    write_by_rule(catalog)
+    study = make_study(design=presets()["warning"], rehearsal=True, items_to_rate=25)
+    Aspect.objects.all().delete()  # the study keeps what it froze
+    warnings = [
+        "Itemized explanations at dose +2 are 37% shorter than those at dose -2.",
+        "Positive aspects are 39% shorter than negative ones.",
+    ]
+    assert set(warnings) <= set(checklist.warnings(study, materials_for(study)))
+    run("simulate_participants", "pilot", "--participants", 10)
+    page = standalone_html(findings_of(study).as_document())
+    assert all(warning in page for warning in warnings)
+    assert "who answered said “Yes”" in page
+
+
+def test_attrition_is_counted_by_arm_and_by_the_last_condition_seen(make_study):
+    study, now = make_study(design=presets()["warning"]), timezone.now()
+    began = {"consented_at": now, "rated_at": now, "first_trial_at": now}
+
+    def add(count, arm="", seen=(), **fields):
+        for _ in range(count):
+            person = study.participants.create(arm=arm, **fields)
+            Trial.objects.bulk_create(
+                Trial(participant=person, position=at, condition=number, triple=at, shown_at=now)
+                for at, number in enumerate(seen, 1)
+            )
+
+    done = began | {"status": Participant.Status.COMPLETED, "chose_at": now, "seen": range(1, 7)}
+    add(3, status=Participant.Status.DECLINED)
+    add(2, status=Participant.Status.INELIGIBLE, consented_at=now, rated_at=now)
+    add(20, "control", included=True, **done)
+    add(10, "warned", included=True, **done)
+    add(1, "warned", **done)
+    even = folds(flow_parts(study))
+    assert [(fold.open, "nobody left" in fold.summary) for fold in even] == [(False, True)] * 2
+
+    add(9, "warned", seen=[6, 4], **began)
+    study.status = Study.Status.CLOSED
+    chart, by_arm, by_condition = flow_parts(study)
+    assert chart.alt == (
+        "Flow diagram. Arrived: 45. Then 3 declined. Consented: 42. Finished stage 1: 42. Then 2 "
+        "ineligible. Began the trials: 40, control: 20, warned: 20. Then 9 left. Finished: 31. "
+        "Then 1 excluded. Included: 30, control: 20, warned: 10."
+    )
+    assert isinstance(chart, Chart) and b"<svg" in as_file(Document("", []), chart, "svg")
+    assert by_arm.open and "highest in arm “warned”, at 45.0%" in by_arm.summary
+    assert by_condition.open and "highest in condition “4: " in by_condition.summary
+    counts = [record[1:3] for record in by_condition.parts[0].records]
+    assert counts == [[31, 0]] * 3 + [[40, 9], [31, 0], [40, 0]]
