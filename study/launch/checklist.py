@@ -82,6 +82,7 @@ def _about_materials(materials: Materials) -> Iterator[str]:
             f"A quick stage 1 finds unseen {nouns} where the ensemble ranks them, so the ranking "
             "service can only reorder those. Use the grid or the full stage 1 to study it."
         )
+    yield from materials.audit_warnings
     if materials.model_written:
         yield "Aspects are model-written. The debrief and the report will say so."
     if missing := sum(not item.poster for item in offered):

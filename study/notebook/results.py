@@ -1,5 +1,6 @@
 """An export's tables, its estimates and its report's figures."""
 
+import json
 import os
 import warnings
 from functools import cached_property, partial
@@ -14,10 +15,11 @@ from study.analysis.observations import observe
 from study.analysis.outcomes import evaluate
 from study.design.reading import read_design
 from study.design.schema import Design
-from study.export.layout import DESIGN
+from study.export.layout import DESIGN, SETTINGS
 from study.notebook import first_format
 from study.notebook.frames import read_frame, table_names
 from study.notebook.package import Package, open_package
+from study.reporting.checks import Background
 from study.reporting.document import Chart, Table
 from study.reporting.report import Findings
 
@@ -114,11 +116,26 @@ class Results:
                 observe(self.design, cards[rows], self.answers)
                 for rows in (included, excluded & ~included)
             ]
+            background = self._background()
         except KeyError as error:
             raise SlantError(
                 f"The analysis needs the column {error}, which {self._package.place} lacks."
             ) from error
-        return Findings(self.name, evaluate(*samples), self.simulated, self.interim)
+        return Findings(
+            self.name, evaluate(*samples), self.simulated, self.interim, background=background
+        )
+
+    def _background(self) -> Background | None:
+        """Whoever publishes an export may have taken the questionnaire out."""
+        try:
+            questions = json.loads(self._package.read(SETTINGS))["frozen"]["questions"]
+            rows = self.questionnaire[["question", "participant", "answer"]].dropna()
+        except (SlantError, AttributeError, KeyError, ValueError):
+            return None
+        replies: dict[str, dict[str, str]] = {}
+        for key, who, answer in rows.itertuples(index=False):
+            replies.setdefault(key, {})[who] = answer
+        return Background(questions=questions, replies=replies)
 
     def _trial_orders(self) -> pd.Series:
         return self.trials.set_index(["participant", "position"])["aspect_order"]

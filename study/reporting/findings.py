@@ -10,8 +10,10 @@ from study.analysis.trials_file import OTHER_DESIGN, read_trials
 from study.blinding import is_interim
 from study.design.presets import load_design
 from study.export.layout import DESIGN, PACKAGE
+from study.materials import materials_for
 from study.models import Study
-from study.reading import has_simulated, observations_of, one_moment
+from study.reading import has_simulated, observations_of, one_moment, replies_of
+from study.reporting.checks import Background
 from study.reporting.conduct import conduct_section
 from study.reporting.methods import methods_sections
 from study.reporting.report import Findings
@@ -24,8 +26,16 @@ def findings_of(study: Study, with_methods: bool = False) -> Findings:
     with one_moment():
         results, simulated = evaluate(*observations_of(study)), has_simulated(study)
         sample, conduct = sample_section(study), conduct_section(study)
+        background = _background(study) if results.participants else None
     methods = methods_sections(StudySettings(study), simulated) if with_methods else ()
-    return Findings(study.slug, results, simulated, is_interim(study), sample, conduct, methods)
+    return Findings(
+        study.slug, results, simulated, is_interim(study), sample, conduct, methods, background
+    )
+
+
+def _background(study: Study) -> Background:
+    materials = materials_for(study)
+    return Background(materials.audit_warnings, materials.questions, replies_of(study))
 
 
 def findings_in(path: Path) -> Findings:

@@ -10,7 +10,7 @@ from study.analysis.frequencies import count_frequencies
 from study.analysis.outcomes import Results
 from study.analysis.results import Analysis
 from study.reporting import answer, planned, shares
-from study.reporting.checks import checks_section
+from study.reporting.checks import Background, checks_section
 from study.reporting.conditions import conditions_section
 from study.reporting.document import Document, Notice, Part, Section
 from study.reporting.paper import paper_section
@@ -35,6 +35,7 @@ class Findings:
     sample: Section | None = None
     conduct: Section | None = None
     methods: Sequence[Section] = ()
+    background: Background | None = None
 
     def as_json(self) -> dict[str, Any]:
         return self.results.as_json() | {"simulated": self.simulated, "interim": self.interim}
@@ -47,6 +48,7 @@ class Findings:
         if results.participants:
             sections = [
                 *self._outcomes(),
+                checks_section(results, self.background),
                 self.sample,
                 self._exclusions(),
                 self.conduct,
@@ -136,5 +138,4 @@ def _pooled_sections(analysis: Analysis) -> list[Section | None]:
         shares.biased_card_section(analysis.pooled),
         shares.bucket_a_section(analysis.pooled),
         generated,
-        checks_section(analysis),
     ]

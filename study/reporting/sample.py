@@ -14,7 +14,8 @@ from study.models import Card, Participant, Question, QuestionAnswer, RatingPage
 from study.participation.progress import CHOICE_SECONDS, RATING_PAGE_SECONDS
 from study.participation.stages.end import REFUSED
 from study.reading import READER, participants_of
-from study.reporting.document import Column, Section, Table, tabulate
+from study.reporting.document import Column, Part, Section, Table, tabulate
+from study.reporting.flow import flow_parts
 from study.reporting.phrases import COUNT, SHARE, counted
 
 Status, Stage = Participant.Status, Participant.Stage
@@ -44,7 +45,7 @@ def sample_section(study: Study) -> Section:
     counts = count_people(study)
     if not counts.arrived:
         return Section("Who took part", "Nobody has arrived yet.")
-    tables = [_attrition(study, counts.arrived)]
+    tables: list[Part | None] = [*flow_parts(study), _attrition(study, counts.arrived)]
     if counts.included:
         tables += [_demographics(study, counts.included), _times(study)]
     return Section("Who took part", _summary(study, counts), *tables, *_personal(study))

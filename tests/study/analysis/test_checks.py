@@ -1,4 +1,4 @@
-"""Each check on simulated people, with its fault and without. benchmarks/checks.py has the rates."""
+"""Each check on simulated people, with its fault and without. The rates are a benchmark."""
 
 from dataclasses import replace
 

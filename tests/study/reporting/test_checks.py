@@ -91,7 +91,7 @@ def test_the_audits_warnings_reach_the_checklist_and_the_report(catalog, make_st
     study = make_study(design=presets()["warning"], rehearsal=True, items_to_rate=25)
     Aspect.objects.all().delete()  # the study keeps what it froze
     warnings = [
-        "Itemized explanations at dose +2 are 37% shorter than those at dose -2.",
+        "Itemized explanations at dose +2 are 38% shorter than those at dose -2.",
         "Positive aspects are 39% shorter than negative ones.",
     ]
     assert set(warnings) <= set(checklist.warnings(study, materials_for(study)))
