@@ -2,6 +2,7 @@
 
 import os
 import ssl
+import threading
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from recommender.errors import SlantError
 MAX_REPLY_BYTES = 16 * 10**6
 RETRY_SECONDS = (0.5, 2.0)
 _PASSING = {408, 425, 429, 500, 502, 503, 504}
+_READING = threading.Lock()
 
 
 class ServiceError(SlantError):
@@ -161,9 +163,14 @@ def _is_address(url: str) -> bool:
         return False
 
 
-@cache
 def _trust() -> ssl.SSLContext:
-    """Reading the certificates takes longer than a call."""
+    """Reading the certificates takes longer than a call, so only the first of a crowd does it."""
+    with _READING:
+        return _certificates()
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
     import httpx
 
     return httpx.create_ssl_context()

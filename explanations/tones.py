@@ -3,16 +3,17 @@
 import hashlib
 import json
 from collections import Counter, defaultdict
+from collections.abc import Container
 from dataclasses import dataclass
 from itertools import pairwise
 
-from explanations.audit import Length, excess
+from explanations.audit import FORMATS, Length, excess
 from explanations.fluent.mixes import MIXES
 from explanations.materials import materials_of
 from explanations.models import OwnText, Tone
 from explanations.models.own_texts import SAMPLE
 from recommender.models import Catalog
-from recommender.progress import Progress, silent
+from recommender.progress import Progress
 from recommender.seeding import draw
 
 LABELLED = 100
@@ -34,13 +35,17 @@ class Profile:
     explainer: str
     doses: list[AtDose]
 
+    def is_of(self, names: Container[str]) -> bool:
+        return self.explainer.partition(" (")[0] in names
+
     @property
     def warnings(self) -> list[str]:
+        """`Audit.warnings` has those about the length of lists and fluent texts."""
         usual = min(self.doses, key=lambda each: abs(each.dose))
         found = [
             f"{self.explainer}: texts at dose {each.dose} are {more} than at dose {usual.dose}."
             for each in self.doses
-            if (more := excess(each.length, usual.length))
+            if (more := excess(each.length, usual.length)) and self.explainer not in FORMATS
         ]
         return found + [
             f"{self.explainer}: the tone is no warmer at dose {high.dose} than at dose {low.dose}."
@@ -64,16 +69,18 @@ def profiles(catalog: Catalog) -> list[Profile]:
     ]
 
 
-def label_tones(catalog: Catalog, progress: Progress = silent) -> None:
+def label_tones(progress: Progress, catalog: int) -> str:
     """Needs the aspects extra, whose model reads English."""
     from explanations.language.polarity import polarity  # brings numpy
 
-    sets = [_labelled(texts) for each in _texts(catalog).values() for texts in each.values()]
+    explainers = _texts(Catalog.objects.get(pk=catalog))
+    sets = [_labelled(texts) for each in explainers.values() for texts in each.values()]
     for done, texts in enumerate(sets):
         progress("Labelling the tone", done, len(sets))
         if not Tone.objects.filter(pk=_digest(texts)).exists():
             odds = polarity(texts)
             Tone(_digest(texts), len(texts), float(odds.mean()), float((odds > 0).mean())).save()
+    return "A model has labelled each explainer's tone."
 
 
 def _texts(catalog: Catalog) -> dict[str, Texts]:

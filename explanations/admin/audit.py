@@ -1,11 +1,30 @@
 from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
 
 from explanations.audit import audit as audit_of
-from recommender.admin.pages import page_of, render_page
+from explanations.tones import label_tones, profiles
+from recommender.admin.jobs import start
+from recommender.admin.pages import address_of, page_of, render_page
+from recommender.jobs.models import Made
 from recommender.models import Catalog
+from recommender.progress import Progress
 
 
 @page_of(Catalog, "audit")
 def audit(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
-    context = {"audit": audit_of(catalog)}
+    context = {"audit": audit_of(catalog), "profiles": profiles(catalog)}
+    context["may_label"] = request.user.has_perm("recommender.change_catalog")
     return render_page(request, catalog, "audit", "Coverage and confounds", context)
+
+
+@page_of(Catalog, "audit/tone", "change")
+def label_tone(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
+    if request.method != "POST":
+        return redirect(address_of(catalog, "audit"))
+    title = f"Label the tone of the explainers of {catalog}"
+    return start(request, labelled, title, {"catalog": catalog.pk})
+
+
+def labelled(progress: Progress, catalog: int) -> Made:
+    link = address_of(Catalog.objects.get(pk=catalog), "audit")
+    return Made(label_tones(progress, catalog), link, "See the audit")

@@ -14,11 +14,13 @@ from django.utils.http import content_disposition_header
 from explanations import sheets
 from explanations.curation.importing import DEFAULT_SOURCE, AspectImport
 from explanations.curation.rows import MAX_SOURCE
+from recommender.admin.import_forms import encoding_field
 from recommender.admin.pages import page_of, render_page
 from recommender.errors import SlantError
 from recommender.jobs import uploads
 from recommender.models import Catalog
 from recommender.sources.output import write_table
+from recommender.sources.tables.encoding import decoding
 
 CHANGES_SHOWN = 500
 _SHEETS = {"aspects": sheets.aspects, "tasks": sheets.tasks, "texts": sheets.texts}
@@ -40,6 +42,7 @@ class ImportForm(forms.Form):
     skip_unknown = forms.BooleanField(
         required=False, label="Skip other items", help_text="For a file from another catalog."
     )
+    encoding = encoding_field()
 
 
 @page_of(Catalog, "spreadsheets", "change")
@@ -102,5 +105,7 @@ def download(request: HttpRequest, stem: str, table: sheets.Sheet) -> HttpRespon
 
 def _planned(catalog: Catalog, upload: dict[str, Any]) -> AspectImport:
     options = dict(upload)
-    with uploads.local(options.pop("file")) as path:
-        return AspectImport(catalog, path, name=path.name, **options)
+    with uploads.local(options.pop("file")) as path, decoding(options.pop("encoding")) as notes:
+        planned = AspectImport(catalog, path, name=path.name, **options)
+    planned.notes += notes
+    return planned

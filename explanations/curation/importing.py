@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections import defaultdict
 from copy import deepcopy
+from functools import cached_property
 from typing import Any, Literal
 
 from django.db import transaction
@@ -88,7 +89,7 @@ class AspectImport:
         """Differs once the import would do something else than was shown."""
         return hashlib.sha256(repr((self.changes, self.conflicts)).encode()).hexdigest()
 
-    @property
+    @cached_property
     def notes(self) -> list[str]:
         notes = []
         if waiting := sum(aspect.status == Aspect.Status.CANDIDATE for aspect in self._changed):

@@ -19,6 +19,8 @@ MAX_PIXELS = 4 * 10**6  # many people's images are decoded at once
 class Served(Explainer):
     """What the lab's own server says to each person."""
 
+    served = True
+
     service: str
     check_offence: StrictBool = True
 

@@ -26,7 +26,7 @@ class Table(Explainer):
         if absent := [str(dose) for dose in sorted(stock.doses) if str(dose) not in present]:
             yield (
                 f"The catalog has no texts for {stock.name} at dose {' or '.join(absent)}. Import "
-                f"them on its Own explanations page, or run import_explanations {stock.catalog} "
+                f"them on the study's Explainers page, or run import_explanations {stock.catalog} "
                 f"FILE --explainer {stock.name}."
             )
 

@@ -45,6 +45,7 @@ def launch(request: HttpRequest, study: Study) -> HttpResponseBase:
     context = {
         "blockers": checklist.blockers(materials),
         "warnings": checklist.warnings(study, materials),
+        "has_services": materials.design.has_services,
         "minutes": expected_minutes(materials),
         "rules": describe(materials.settings),
         "asked": len(materials.asked),

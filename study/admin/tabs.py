@@ -74,6 +74,7 @@ TABS: dict[type[Model], list[Tab]] = {
             "Design",
             [
                 Page("Design", "change", "part=design"),
+                Page("Explainers", "explainers"),
                 Page("Preview", "preview"),
                 Page("Quality rules", "change", "part=rules"),
                 Page("Power", "power"),
@@ -154,7 +155,12 @@ TABS: dict[type[Model], list[Tab]] = {
         ),
         Tab(
             "Texts",
-            [Page("Write", "texts"), Page("Preview cards", "cards"), Page("Audit", "audit")],
+            [
+                Page("Write", "texts"),
+                Page("Own explanations", "own_explanations"),
+                Page("Preview cards", "cards"),
+                Page("Audit", "audit"),
+            ],
         ),
         Tab("ERRA", [Page("ERRA", "erra")]),
     ],

@@ -263,6 +263,10 @@ class Design(Entry):
         return bool(self.ranking) or any(each.personal for each in self.used.values())
 
     @property
+    def has_services(self) -> bool:
+        return bool(self.ranking) or any(each.served for each in self.used.values())
+
+    @property
     def sends_answers(self) -> bool:
         """Whether stage 1's answers go to a model or a service outside Slant."""
         return bool(self.ranking) or any(each.sends_answers for each in self.used.values())

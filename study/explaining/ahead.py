@@ -4,9 +4,6 @@ from typing import Any
 
 from explanations.explainers.prompt import Prompted
 from explanations.own_texts.prompting import Prompting
-from recommender.models import Catalog
-from recommender.progress import Progress
-from study.design.reading import read_design
 from study.design.schema import Design
 from study.launch.freezing import Supplies
 
@@ -23,8 +20,3 @@ def prompting(supplies: Supplies, **scope: Any) -> Prompting:
     items = [item for item in supplies.usable if item.key not in lacking]
     stocked = [(explainer, supplies.stocks[name]) for name, explainer in prompts.items()]
     return Prompting(supplies.catalog, stocked, items, **scope)
-
-
-def write_ahead(progress: Progress, catalog: int, design: str, **scope: Any) -> str:
-    supplies = Supplies(Catalog.objects.get(pk=catalog), read_design(design))
-    return prompting(supplies, **scope).run(progress)

@@ -11,7 +11,6 @@ from django.db import transaction
 
 from explanations.explainers.base import Reader, Wanted
 from explanations.explainers.items import FrozenItem
-from explanations.explainers.service import Served
 from explanations.models import OwnText
 from explanations.models.own_texts import SAMPLE
 from explanations.services import Service
@@ -21,7 +20,6 @@ from recommender.errors import SlantError
 from recommender.models import Catalog
 from recommender.progress import Progress
 from recommender.seeding import shuffled
-from study.design.reading import read_design
 from study.design.schema import Design
 from study.launch.freezing import Supplies
 
@@ -36,14 +34,10 @@ class Finding(NamedTuple):
     message: str
 
 
-def has_services(design: Design) -> bool:
-    return bool(design.ranking) or any(isinstance(each, Served) for each in design.used.values())
-
-
 def check_services(supplies: Supplies) -> Iterator[Finding]:
     """Ask each service what a participant's request would, and judge the reply alike."""
     design = supplies.design
-    served = [name for name, each in design.used.items() if isinstance(each, Served)]
+    served = [name for name, each in design.used.items() if each.served]
     asks = [(f"The explainer {name}", partial(_explain, supplies, name)) for name in served]
     if design.ranking:
         asks.append((f"The ranking service {design.ranking}", partial(_rank, supplies)))
@@ -86,18 +80,17 @@ def _rank(supplies: Supplies, reader: Reader, unseen: list[FrozenItem]) -> str:
     )
 
 
-def sample_and_label(progress: Progress, catalog: int, design: str | None = None) -> str:
+def sample_and_label(progress: Progress, catalog: Catalog, design: Design | None) -> str:
     """Store samples of a design's personal explainers, then label every explainer's tone."""
-    found, notes = Catalog.objects.get(pk=catalog), []
-    if design is not None:
-        supplies = Supplies(found, read_design(design))
-        personal = [name for name, each in supplies.design.used.items() if each.personal]
+    notes = []
+    if design:
+        supplies = Supplies(catalog, design)
+        personal = [name for name, each in design.used.items() if each.personal]
         notes = [_sample(supplies, name, progress) for name in personal]
     try:
-        label_tones(found, progress)
+        return " ".join([*notes, label_tones(progress, catalog.pk)])
     except SlantError as error:
         return " ".join([*notes, f"Tone was not labelled. {error}"])
-    return " ".join([*notes, "A model has labelled each explainer's tone."])
 
 
 def _sample(supplies: Supplies, name: str, progress: Progress) -> str:

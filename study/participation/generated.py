@@ -32,7 +32,7 @@ PEOPLE_AT_ONCE = 200
 # Nobody is waiting for a second sitting's words, and all its people are invited at one moment.
 INVITED_AT_ONCE, INVITED_SECONDS = 4, 120
 _STORING_SECONDS = 2
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.2
 _TOO_LATE = "Too late: the fallbacks stand."
 _MADE = [f.name for f in Card._meta.concrete_fields if f.name not in ("id", "trial")]
 
@@ -106,6 +106,8 @@ def _queued(taken: set[int | None], own: int) -> list[tuple[int, Participant]]:
         for pk, arguments in jobs.values_list("pk", "arguments")
         if pk not in taken and arguments["participant"] != own
     }
+    if not by_person:
+        return []
     people = _EARLY.filter(pk__in=by_person).select_related("study").order_by("pk")
     found = list(people.filter(stage=Stage.PREPARING)[: max(PEOPLE_AT_ONCE - len(taken), 0)])
     found += people.filter(stage=Stage.WELCOME)[: max(INVITED_AT_ONCE - len(taken), 0)]

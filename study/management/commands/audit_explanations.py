@@ -21,9 +21,9 @@ class Command(SlantCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         catalog = find_catalog(options["name"])
-        design = load_design(options["design"]).text if options["design"] else None
+        design = load_design(options["design"]) if options["design"] else None
         with self.progress() as progress:
-            self.note(sample_and_label(progress, catalog.pk, design))
+            self.note(sample_and_label(progress, catalog, design))
         rows = []
         for profile in profiles(catalog):
             for each in profile.doses:

@@ -4,7 +4,7 @@ from typing import Any
 from recommender.catalogs import find_catalog
 from recommender.management.base import MAX_SEED, SlantCommand, between
 from study.design.presets import load_design
-from study.explaining.samples import check_services, has_services
+from study.explaining.samples import check_services
 from study.launch.drafts import create_study
 from study.launch.freezing import Supplies
 from study.launch.opening import open_or_discard
@@ -70,7 +70,7 @@ class Command(SlantCommand):
         study = create_study(Study(slug=options["slug"], catalog=catalog, **settings))
         if options["open"]:
             open_or_discard(study)
-        if has_services(design := study.read_design()):
+        if (design := study.read_design()).has_services:
             for finding in check_services(Supplies(catalog, design)):
                 self.note(finding.message)
         self.note(
