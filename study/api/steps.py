@@ -154,6 +154,7 @@ class StepSerializer(Serializer):
     may_be_last = _sometimes(BooleanField, "rating: warn that it may not be correctable.")
     earned = _sometimes(CharField, "withdrawal: the last paid ending that they keep, or empty.")
     ask_data_use = _sometimes(BooleanField, "end: answer `data_use`, yes or no, to get the code.")
+    data_use = _sometimes(BooleanField, "end: their answer to that.", allow_null=True)
     slanted = _sometimes(
         ListField, "end: their slanted cards: page, title, favoured, chosen.", child=DictField()
     )

@@ -128,6 +128,14 @@ def test_statuses_and_edits_are_logged_and_closing_is_final(admin_client, study)
     assert study.events.get(kind="edited").detail == "target 6 to 12"
 
 
+def test_lowering_the_target_below_those_under_way_warns(admin_client, study):
+    for _ in range(3):
+        Walker(study).until("instructions")
+    for target, warned in ((3, False), (2, True)):
+        shown = admin_client.get(settings_form(admin_client, study, target=target).url).text
+        assert ("Up to 1 of them will finish as overflow" in shown) == warned
+
+
 def test_the_monitor_counts_people_and_cannot_depend_on_outcomes(admin_client, study):
     Walker(study).finish()
     leave(Walker(study).until("choice-4"))

@@ -24,6 +24,7 @@ def show(visit: Visit) -> dict[str, Any]:
         "withdrawn": person.status == Status.WITHDRAWN,
         "cut_off": person.status == Status.CUT_OFF,
         "ask_data_use": asking,
+        "data_use": person.data_use,
     }
     if person.first_trial_at:
         content |= debrief(visit.materials) | {"slanted": slanted_for(person)}

@@ -6,8 +6,7 @@ from django.utils import timezone
 
 from study.api.steps import StepSerializer
 from study.models import Participant, Study
-from study.participation import flow
-from study.participation.stages import preparing
+from study.participation import flow, generated
 from study.participation.visit import Visit
 from study.recruitment import sittings
 from tests.study.api.conftest import Agent, Api
@@ -30,7 +29,7 @@ def test_every_step_can_be_taken_and_is_described_and_blind(make_study):
     Participant.objects.update(stage="preparing", page=0)  # as with generated explanations
     agent.read()
     assert agent.answer().json()["step"] == "preparing"
-    Participant.objects.update(last_answer_at=timezone.now() - preparing.LONGEST_WAIT)
+    Participant.objects.update(last_answer_at=timezone.now() - generated.LONGEST_WAIT)
     assert agent.answer().json()["step"] == "choice-1"
     agent.answer(browser_ms=1234)
     agent.until("questionnaire")

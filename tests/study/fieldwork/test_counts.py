@@ -1,9 +1,9 @@
 """Counts and blinding."""
 
 import json
+from zipfile import ZipFile
 
 import pytest
-from django.core.management import call_command
 from rest_framework.test import APIRequestFactory, force_authenticate
 
 from study.api.researchers import Progress
@@ -13,6 +13,7 @@ from study.launch.slots import raise_target
 from study.models import Participant
 from study.quality.exclusion import exclude
 from study.recruitment.sittings import invite
+from tests.released.golden import FILES
 from tests.study.fieldwork.steps import leave, page, press, report, withdraw
 from tests.walker import Walker
 
@@ -25,13 +26,18 @@ def test_someone_excluded_in_stage_1_who_finishes_is_excluded_not_overflow(study
     assert "Exclusions removed 1 of the 2" in report(study)
 
 
-def test_stored_overflow_is_corrected(make_study):
-    study = make_study()
-    for reason in ("manual: A colleague", "overflow"):
-        study.participants.create(status="overflow", stage="end", exclusion_reason=reason)
-    call_command("migrate", "study", "0001", verbosity=0)
-    call_command("migrate", verbosity=0)
-    assert [each.status for each in Participant.objects.order_by("id")] == ["completed", "overflow"]
+def test_overflow_in_a_released_backup_is_corrected(db, run, settings, tmp_path):
+    settings.DATA_DIR, settings.MEDIA_ROOT = tmp_path, tmp_path / "media"
+    table, backup = "tables/study_participant.jsonl", tmp_path / "backup.zip"
+    with ZipFile(FILES / "backup.zip") as released, ZipFile(backup, "w") as changed:
+        rows = released.read(table)
+        for reason in (b"manual: A colleague", b"overflow"):
+            rows = rows.replace(b'"completed", true, ""', b'"overflow", false, "%s"' % reason, 1)
+        for name in released.namelist():
+            changed.writestr(name, rows if name == table else released.read(name))
+    run("restore", backup)
+    statuses = dict(Participant.objects.values_list("exclusion_reason", "status"))
+    assert (statuses["manual: A colleague"], statuses["overflow"]) == ("completed", "overflow")
 
 
 def test_monitor_report_and_api_agree_after_a_withdrawal(admin_client, admin_user, study):
