@@ -22,7 +22,7 @@ def respond(request: dict[str, Any]) -> dict[str, Any]:
     cards = [
         {
             "item": card["item"],
-            "text": f"You liked {liked} others. {card['title']} is {MATCHES[card['dose']]} match.",
+            "text": f"By the {liked} that you liked, this is {MATCHES[card['dose']]} match.",
         }
         for card in request["cards"]
     ]

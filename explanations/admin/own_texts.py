@@ -1,5 +1,6 @@
 """A researcher's own explanations: importing a table of them, and editing one."""
 
+from contextlib import ExitStack
 from typing import Any
 
 from django import forms
@@ -7,7 +8,6 @@ from django.contrib import admin
 from django.core.files.storage import default_storage
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import redirect
 from django.utils.html import format_html
 
 from explanations import sheets
@@ -19,10 +19,13 @@ from explanations.models.texts import RESEARCHER
 from explanations.own_texts import importing
 from recommender.admin.editing import MergingAdmin
 from recommender.admin.import_forms import encoding_field
-from recommender.admin.pages import page_of, render_page
+from recommender.admin.jobs import start
+from recommender.admin.pages import address_of, page_of, render_page
 from recommender.jobs import uploads
-from recommender.jobs.queue import enqueue
+from recommender.jobs.models import Made
 from recommender.models import Catalog
+from recommender.progress import Progress
+from recommender.sources.tables.encoding import decoding
 
 
 class ImportForm(forms.Form):
@@ -57,20 +60,25 @@ def own_explanations(request: HttpRequest, catalog: Catalog) -> HttpResponseBase
     if request.method == "POST" and (form := ImportForm(request.POST, request.FILES)).is_valid():
         chosen = form.cleaned_data
         kept = {key: uploads.keep(chosen[key]) if chosen[key] else "" for key in ("file", "images")}
-        job = enqueue(
-            importing.import_upload,
-            f"Import the explanations {chosen['explainer']} into {catalog}",
-            user=request.user,
-            catalog=catalog,
-            arguments={"catalog": catalog.pk, **chosen, **kept},
-            origin=request.path,
-        )
-        return redirect(job)
+        title = f"Import the explanations {chosen['explainer']} into {catalog}"
+        return start(request, import_upload, title, {"catalog": catalog.pk, **chosen, **kept})
     stored = OwnText.objects.filter(item__catalog=catalog).exclude(template=SAMPLE)
     explainers = stored.values("explainer").order_by("explainer")
     counted = explainers.annotate(texts=Count("pk"), items_=Count("item", distinct=True))
     context = {"form": form, "explainers": counted}
     return render_page(request, catalog, "own_explanations", "Own explanations", context)
+
+
+def import_upload(
+    progress: Progress, catalog: int, file: str, images: str, encoding: str, **options: Any
+) -> Made:
+    found = Catalog.objects.get(pk=catalog)
+    with ExitStack() as stack, decoding(encoding) as notes:
+        path = stack.enter_context(uploads.local(file))
+        options["images"] = stack.enter_context(uploads.local(images)) if images else None
+        summary = importing.import_explanations(found, path, progress=progress, **options)
+    link = address_of(found, "own_explanations")
+    return Made(" ".join([summary, *notes]), link, "See the explanations")
 
 
 @page_of(Catalog, "own-explanations/<str:explainer>")

@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 from django.db import transaction
 
@@ -14,7 +13,6 @@ from explanations.explainers.base import NAME, Explainer
 from explanations.models import OwnText
 from explanations.own_texts.storing import WRITTEN, save_texts
 from recommender.errors import SlantError
-from recommender.jobs import uploads
 from recommender.models import MODEL_WRITTEN, Catalog
 from recommender.posters import store_poster
 from recommender.progress import Progress, silent
@@ -22,7 +20,6 @@ from recommender.sources.folders import files_in
 from recommender.sources.ids import KnownIds, require_scheme, scheme_of
 from recommender.sources.images import SUFFIXES, figure_jpeg
 from recommender.sources.tables import Row, read_table
-from recommender.sources.tables.encoding import decoding
 from recommender.sources.tables.records import excerpt
 
 DEFAULT_WRITER = "researcher"
@@ -90,19 +87,6 @@ def import_explanations(
         f"Skipped {outside:,} about items outside the catalog." if outside else "",
     ]
     return " ".join(filter(None, notes))
-
-
-def import_upload(
-    progress: Progress, catalog: int, file: str, images: str, encoding: str, **options: Any
-) -> str:
-    """The same as a job, on kept uploads."""
-    with ExitStack() as stack:
-        notes = stack.enter_context(decoding(encoding))
-        path = stack.enter_context(uploads.local(file))
-        folder = stack.enter_context(uploads.local(images)) if images else None
-        found = Catalog.objects.get(pk=catalog)
-        summary = import_explanations(found, path, images=folder, progress=progress, **options)
-    return " ".join([summary, *notes])
 
 
 def _read(

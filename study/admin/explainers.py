@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 
 from explanations.llm import ModelError
+from explanations.own_texts.prompting import Prompting
 from explanations.tones import profiles
 from recommender.admin.jobs import start
 from recommender.admin.pages import address_of, page_of, render_page
@@ -38,23 +39,22 @@ class WritingForm(forms.Form):
 
 @page_of(Study, "explainers", "change")
 def explainers(request: HttpRequest, study: Study) -> HttpResponseBase:
-    """The scope of a run comes by GET, which answers with its cost. A POST to that starts it."""
     job = {"study": study.pk, "user": request.user.pk}
     if "audit" in request.POST:
         return start(request, audit, f"Audit the explainers of {study}", job)
     materials = current_materials(study)
-    design, form, forecast, due = materials.design, WritingForm(request.GET), "", False
+    design, form, forecast, due = materials.design, WritingForm(request.POST), "", False
     writes = study.status == Study.Status.DRAFT and bool(prompts_of(design))
     if writes and form.is_valid():
-        run = prompting(Supplies(study.catalog, design), **form.cleaned_data)
+        run = _prompting(study, **form.cleaned_data)
         try:
             forecast, due = run.forecast(), bool(run.tasks)
         except ModelError as error:
             forecast = f"{error} Then restart Slant."
-        if due and request.method == "POST":
-            return start(
-                request, write_texts, f"Write the texts of {study}", job | form.cleaned_data
-            )
+        # The button carries the cost that was shown, and no other run starts by it.
+        if due and request.POST.get("agreed") == forecast:
+            title = f"Write the texts of {study}"
+            return start(request, write_texts, title, job | form.cleaned_data)
     context = {
         "explainers": [_standing(study, materials, name) for name in design.used],
         "design": design,
@@ -70,7 +70,7 @@ def explainers(request: HttpRequest, study: Study) -> HttpResponseBase:
 
 def write_texts(progress: Progress, study: int, user: int, **scope: Any) -> Made:
     found, _ = study_for(study, user)
-    summary = prompting(Supplies(found.catalog, found.read_design()), **scope).run(progress)
+    summary = _prompting(found, **scope).run(progress)
     return Made(summary, address_of(found, "explainers"), "Go to the explainers")
 
 
@@ -87,6 +87,11 @@ def services(request: HttpRequest, study: Study) -> HttpResponseBase:
     if request.method == "POST":
         findings = list(samples.check_services(Supplies(study.catalog, study.read_design())))
     return render_page(request, study, "services", "Services", {"findings": findings})
+
+
+def _prompting(study: Study, **scope: Any) -> Prompting:
+    supplies = Supplies(study.catalog, study.read_design(), study.seed)
+    return prompting(supplies, study.items_to_rate, **scope)
 
 
 def _standing(study: Study, materials: Materials, name: str) -> dict[str, Any]:

@@ -13,10 +13,11 @@ def prompts_of(design: Design, personal: bool = False) -> dict[str, Prompted]:
     return {name: each for name, each in prompts.items() if each.personal == personal}
 
 
-def prompting(supplies: Supplies, **scope: Any) -> Prompting:
+def prompting(supplies: Supplies, most_rated: int | None = None, **scope: Any) -> Prompting:
     """For the items that the design's other explainers cover. `scope` is as for `Prompting`."""
     prompts = prompts_of(supplies.design)
     lacking = set().union(*(keys for name, keys in supplies.lacking.items() if name not in prompts))
-    items = [item for item in supplies.usable if item.key not in lacking]
+    asked = {item.key for item in supplies.items[:most_rated]} - lacking
+    items = [item for item in supplies.usable if item.key in asked]
     stocked = [(explainer, supplies.stocks[name]) for name, explainer in prompts.items()]
     return Prompting(supplies.catalog, stocked, items, **scope)

@@ -59,7 +59,10 @@ def test_own_explainers_run_from_entry_to_report(
     submit(admin, "Import explanations")
     work()
     admin.goto("explainers/")
-    assert "116 texts to write, with 116 calls" in admin.inner_text("#content")
+    admin.fill("[name=limit]", "2")
+    submit(admin, "Write them")  # not what was counted, so it only counts again
+    assert "4 texts to write, with 4 calls" in admin.inner_text("#content")
+    admin.goto("explainers/")
     assert_accessible(admin)
     submit(admin, "Write them")
     work()
@@ -90,7 +93,7 @@ def test_own_explainers_run_from_entry_to_report(
     assert {"Rated 2", "Rated -2", "Go <b>now</b>.", "Stay home."} < {
         text.strip() for text in shown
     }
-    assert sum("You liked 1 others" in text for text in shown) == 2
+    assert sum("By the 1 that you liked" in text for text in shown) == 2
     assert "written by a language model" in page.inner_text("main")
     assert study.participants.get().included
 
