@@ -106,7 +106,12 @@ RATINGS = Table(
     [
         PARTICIPANT,
         ITEM,
-        Column("answer", "string", "The answer, after any correction.", values=ANSWERS),
+        Column(
+            "answer",
+            "string",
+            "The answer, after any correction. In a grid, unseen means unmarked.",
+            values=ANSWERS,
+        ),
         PAGE,
     ],
     _ratings,
@@ -235,6 +240,11 @@ CARDS = Table(
         replace(FALLBACK, source="trial__fallback"),
         Column("image", "string", "Its explanation's image in the media folder, if it has one."),
         Column("alt", "string", "That image's alternative text."),
+        Column(
+            "seen",
+            "boolean",
+            "Whether they said afterwards that they had already seen the item. Only a grid asks.",
+        ),
     ],
     _cards,
 )

@@ -11,6 +11,7 @@ from math import inf, log
 from statistics import median
 from typing import NamedTuple
 
+from study.design.presets import design_of
 from study.materials import Settings
 
 
@@ -86,11 +87,14 @@ def describe(settings: Settings) -> list[str]:
                 else "failures are recorded and exclude nobody."
             )
         ]
+    design = design_of(settings.design, settings.generated)
+    unit = "trial" if design.questions else "choice"
+    telling = design.has_choice and design.trials >= fewest_telling(design.cards)
     signs = {
-        "speeding": f"A median time per choice under {settings.speeding_seconds} s",
+        "speeding": f"A median time per {unit} under {settings.speeding_seconds} s",
         "straight_lining": f"Straight-lining ({settings.straight_lining_run} equal ratings in a "
-        "row, or every choice in one place on screen)",
-        "hidden_tab": f"A tab hidden for over {settings.hidden_tab_percent}% of the choices' time",
+        f"row{', or every choice in one place on screen' * telling})",
+        "hidden_tab": f"A tab hidden for over {settings.hidden_tab_percent}% of the {unit}s' time",
     }
     for name, sign in signs.items():
         outcome = "leads to exclusion" if _excludes(settings, name) else "is flagged, not excluded"

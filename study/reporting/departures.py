@@ -86,10 +86,16 @@ def _part(some: int, total: int) -> str:
 
 def _procedure(settings: StudySettings) -> Iterator[str]:
     design, materials = settings.materials.settings, settings.materials
-    yield "Stage 1 has one four-way answer for each item, where the paper asks two questions."
+    if materials.has_grid:
+        yield (
+            f"Stage 1 is a grid, in which an unmarked {settings.noun} stands for one not "
+            f"{materials.catalog.verb}. The paper asks two questions of each."
+        )
+    else:
+        yield "Stage 1 has one four-way answer for each item, where the paper asks two questions."
     if settings.adaptive:
         yield (
-            "Stage 1 is the quick, adaptive one instead of covering the whole pool, so "
+            "Stage 1 is adaptive instead of covering the whole pool, so "
             f"participants meet the candidate {settings.nouns} shortly before choosing among them."
         )
     elif len(materials.asked) < len(materials.items):

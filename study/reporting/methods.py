@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 from study.analysis import published
 from study.models import Study
-from study.participation.progress import expected_minutes
+from study.participation.progress import expected_minutes, minutes_basis
 from study.quality.rules import describe
 from study.reporting import procedure
 from study.reporting.analysis_plan import analysis_methods
@@ -66,8 +66,8 @@ def _participants(settings: StudySettings, simulated: bool) -> str:
     )
     return (
         f"{source} {describe_target(study)} The study takes "
-        f"{sittings}, and about {expected_minutes(settings.materials)} minutes in all at the "
-        "paper’s pace."
+        f"{sittings}, and about {expected_minutes(settings.materials)} minutes in all: "
+        f"{minutes_basis(settings.materials.timed)}."
     )
 
 

@@ -13,19 +13,23 @@ from study.reporting.terms import cards_words, dose_is_slant, question_words
 
 
 def stage_1(settings: StudySettings) -> str:
-    verb, materials = settings.materials.catalog.verb, settings.materials
+    materials, nouns = settings.materials, settings.nouns
+    verb, quick, asked = materials.catalog.verb, materials.quick, len(materials.asked)
     answers = f"not {verb}, disliked, neutral or liked, {PAGE_SIZE} to a page"
-    if settings.adaptive:
-        opening = min(materials.quick.opening_pages * PAGE_SIZE, len(materials.asked))
-        return (
-            f"Participants mark {settings.nouns} as {answers}: first {opening} widely known ones, "
-            "then the prospective recommendations, with a new ranking after each page, until every "
-            f"{settings.noun} to be offered is confirmed as not {verb}."
+    if not settings.adaptive:
+        which = f"all {asked:,}" if asked == len(materials.items) else f"the {asked:,} most rated"
+        return f"Participants mark {which} {nouns} as {answers}, in a seeded order of their own."
+    marking = f"Participants mark {nouns} as {answers}."
+    if materials.has_grid:
+        marking = (
+            f"Participants see grids of {quick.page_size} {nouns}, and mark only those that they "
+            f"have {verb}, as disliked, neutral or liked. An unmarked one counts as not {verb}."
         )
-    asked = len(materials.asked)
-    which = f"all {asked:,}" if asked == len(materials.items) else f"the {asked:,} most rated"
+    bound = f", in at most {quick.most_pages} pages" if quick.most_pages else ""
     return (
-        f"Participants mark {which} {settings.nouns} as {answers}, in a seeded order of their own."
+        f"{marking} The first {min(quick.opening_pages * quick.page_size, asked)} are the most "
+        "rated. Then come the prospective recommendations, with a new ranking after each page, "
+        f"until every {settings.noun} to be offered is confirmed as not {verb}{bound}."
     )
 
 
@@ -72,6 +76,10 @@ def _sets(settings: StudySettings) -> str:
 def stage_2(settings: StudySettings) -> Iterator[Part]:
     design, questions = settings.design, len(settings.materials.questions)
     ending = f"come {counted(questions, 'question')} and" if questions else "comes"
+    recall = settings.materials.has_grid * (
+        f" Participants also say which of the offered {settings.nouns} they had already "
+        f"{settings.materials.catalog.verb}, and a check repeats the tests without those trials."
+    )
     pages = f", on {len(design.steps)} pages in turn" * (len(design.steps) > 1)
     steps = [_step(settings, step) for step in design.steps]
     yield (
@@ -79,7 +87,7 @@ def stage_2(settings: StudySettings) -> Iterator[Part]:
         f"condition{' of their arm' * (len(design.arms) > 1)}. A trial presents "
         f"{counted(design.cards, settings.noun, settings.nouns)}{pages}. "
         + " ".join(f"{f'Page {n}' if pages else 'It'} {each}." for n, each in enumerate(steps, 1))
-        + f" Every answer is required, and final. After the trials {ending} a debrief."
+        + f" Every answer is required, and final. After the trials {ending} a debrief.{recall}"
     )
     yield _conditions(design)
     yield Bullets(_explainers(settings))

@@ -11,6 +11,7 @@ from study.blinding import is_interim
 from study.counts import Counts, count_people, target_at_launch
 from study.materials import materials_for
 from study.models import Card, Participant, Question, QuestionAnswer, RatingPage, Study, Trial
+from study.participation.generated import RANKING_FAILED
 from study.participation.progress import CHOICE_SECONDS, RATING_PAGE_SECONDS
 from study.participation.stages.end import REFUSED
 from study.reading import READER, participants_of
@@ -36,6 +37,7 @@ _UNFINISHED = {
     Stage.WAITING: "between two sittings",
     Stage.WELCOME: "between two sittings",
     Stage.CHOICE: "in stage 2",
+    Stage.RECALL: "after the trials",
     Stage.QUESTIONNAIRE: "at the questionnaire",
 }
 _FORMATS = {"none": "no explanation", "": "mixed explainers"}
@@ -94,6 +96,8 @@ def _fate(status: Any, stage: Any, included: bool, reason: str) -> tuple[int, st
     if included:
         return 0, _INCLUDED
     if status == Status.COMPLETED:
+        if reason == RANKING_FAILED:
+            return 1, f"{_EXCLUDED} because the ranking service failed"
         # A researcher's own reasons are one to a person, and the log has them.
         by_rule = reason.startswith("rule")
         return 1, f"{_EXCLUDED} {'by ' + reason.replace('_', ' ') if by_rule else 'by hand'}"

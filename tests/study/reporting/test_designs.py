@@ -9,6 +9,7 @@ import statsmodels.formula.api as smf
 from study.analysis.outcomes import evaluate
 from study.design.presets import presets
 from study.design.reading import read_design
+from study.participation.generated import RANKING_FAILED
 from study.reporting.analysis_plan import decision_rule, hypotheses
 from study.reporting.downloads import as_file
 from study.reporting.findings import findings_of
@@ -147,5 +148,37 @@ def test_methods_state_only_what_the_study_used(make_study):
     ):
         assert phrase in warning
     assert not re.search("logit|Goodman|bucket|screen|choice", rerate[rerate.index("## Methods") :])
+    assert "one place on screen" not in warning  # six choices of two are too few to tell
     assert "Of them, 58 have four approved aspects of each sign" in rerate
     assert "Stage 1 is limited to the 30 most rated" in rerate
+
+
+SERVED = """
+cards = 2
+ranking = "lab"
+arms = [{ name = "one" }, { name = "two" }]
+conditions = [{ explainer = "ours", dose = [1, -1], repeat = 2 }]
+explainers.ours = { kind = "service", service = "lab" }
+"""
+
+
+def test_services_and_the_grid_are_named_and_fallbacks_counted_by_arm(make_study, run, monkeypatch):
+    monkeypatch.setenv("SLANT_SERVICE_LAB_URL", "http://127.0.0.1:9/")  # never called
+    study = make_study(design=SERVED, elicitation="grid", rehearsal=True, target=3)
+    run("simulate_participants", "pilot", "--participants", 3)
+    first, second, third = study.participants.filter(included=True).order_by("pk")
+    first.trials.filter(position=1).update(fallback=True)
+    study.participants.filter(pk=third.pk).update(included=False, exclusion_reason=RANKING_FAILED)
+    text = as_markdown(findings_of(study, with_methods=True).as_document())
+    for phrase in (
+        "The researchers’ own service “lab”, given the participant’s answers, ranks",
+        "With “ours”, cards show what the researchers' own service “lab” returned",
+        "Slant checks them for emptiness, length and offence.",
+        "Participants see grids of 24 films",
+        "1 trial lacked its personal explanations",
+        f"| {first.arm} | 2 | 1 | 50.0 |",
+        f"| {second.arm} | 2 | 0 | 0.0 |",
+        "| Completed, then excluded because the ranking service failed | 1 |",
+    ):
+        assert phrase in text
+    assert not re.search("Aspects, by source|Fluent texts|approved aspects", text)
