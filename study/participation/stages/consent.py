@@ -61,7 +61,7 @@ def _agree(visit: Visit) -> None:
             "full": _("This study is full"),
         }
         raise InvalidAnswers({"consent": sorry[refusal]})
-    reopened = {}
+    reopened: dict[str, Any] = {}
     if person.exclusion_reason == DECLINED:
         person.exclusion_reason = reopened["exclusion_reason"] = ""
     visit.advance(

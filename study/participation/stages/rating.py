@@ -50,7 +50,7 @@ def find_page(visit: Visit, number: int) -> RatingPage:
 def content(visit: Visit, page: RatingPage) -> dict[str, Any]:
     unseen = _("Not %(verb)s") % {"verb": visit.materials.catalog.verb}
     labels = (unseen, _("Disliked"), _("Neutral"), _("Liked"))
-    shown = {
+    shown: dict[str, Any] = {
         "page": page.number,
         **progress.rating_length(visit.participant),
         "items": [label(visit.materials.items[key]) for key in page.items],
