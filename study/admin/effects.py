@@ -4,7 +4,9 @@ from typing import Any
 
 from django import forms
 
+from study.admin.proposals import stand_ins
 from study.analysis.limits import RANGES
+from study.design.hypotheses import planned_columns
 from study.design.schema import CHOICE, Design
 
 _PREFIX = "assume-"
@@ -28,7 +30,6 @@ class EffectsForm(forms.Form):
 
 def _effect_fields(design: Design) -> dict[str, forms.FloatField]:
     from study.analysis.people import MAX_EFFECT, Effects
-    from study.design.hypotheses import planned_columns
     from study.reporting.planning import Proposal
 
     if design.is_paper:
@@ -38,7 +39,7 @@ def _effect_fields(design: Design) -> dict[str, forms.FloatField]:
                 "format_effect", "Effect of format", "Itemized minus fluent.", Effects.dose_x_format
             ),
         }
-    assumed = Proposal(0, design_text=design.text).assumptions().planned
+    assumed = Proposal(0, design_text=design.text).assumptions().planned | stand_ins(design)
     return {
         _PREFIX + label: forms.FloatField(
             label=f"Effect of {label}",

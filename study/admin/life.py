@@ -13,7 +13,8 @@ from study.counts import count_people
 from study.models import Study
 from study.monitoring import settled_trials
 from study.recruitment import debriefing, payment, sittings
-from study.reporting.phrases import counted
+from study.reporting.phrases import counted, listed
+from study.wording import blanks_in
 
 Status = Study.Status
 
@@ -78,7 +79,7 @@ class Life:
         owed = payment.unpaid(study).count()
         return [
             Stage("Design", True, self._design()),
-            Stage("Wording", opened or bool(study.contact), self._wording()),
+            Stage("Wording", opened or not self._unwritten(), self._wording()),
             Stage("Rehearse", bool(self.rehearsal), self._rehearsals()),
             Stage("Open", opened, self._opening()),
             Stage("Recruit", counts.arrived > 0, self._recruiting()),
@@ -110,7 +111,7 @@ class Life:
             title = f"Finish the catalog {study.catalog}"
             return Step("Design", title, catalog.missing, "Go there", study.catalog, catalog.view)
         if not study.contact:
-            why = "Read what participants will read, and say whom they can ask."
+            why = "Say whom participants can ask, and fill in the consent’s [[blanks]]."
             return Step(
                 "Wording",
                 "Check the wording",
@@ -182,8 +183,12 @@ class Life:
 
     def _wording(self) -> str:
         questions = counted(self.study.questions.count(), "question")
-        lacking = " The contact details are missing." * (not self.study.contact)
-        return f"Consent, instructions, debrief and {questions}.{lacking}"
+        lacking = self._unwritten() if self.study.status == Status.DRAFT else []
+        todo = f" Still to fill in: {listed(lacking)}." if lacking else ""
+        return f"Consent, instructions, debrief and {questions}.{todo}"
+
+    def _unwritten(self) -> list[str]:
+        return ["contact"] * (not self.study.contact) + blanks_in(self.study.consent)
 
     def _rehearsals(self) -> str:
         count = self.study.rehearsals.count()
@@ -196,11 +201,9 @@ class Life:
 
     def _recruiting(self) -> str:
         platform = self.study.get_platform_display()
-        return (
-            f"{platform}. {_people(self.counts.arrived)} arrived."
-            if self.counts.arrived
-            else f"{platform}."
-        )
+        if self.study.status == Status.DRAFT:
+            return f"{platform}. Its link and codes can be set up now, and work once it is open."
+        return f"{platform}. {_people(self.counts.arrived)} arrived."
 
     def _results(self) -> str:
         if is_blind(self.study):

@@ -5,13 +5,28 @@ from functools import cached_property, lru_cache
 from math import ceil
 
 from study.design.assignment import block_length
-from study.design.schema import Design
+from study.design.hypotheses import planned_columns
+from study.design.schema import CHOICE, Design
 from study.models import Study
 from study.models.studies import MAX_PARTICIPANTS
 from study.participation.progress import minutes_for
 
-USUAL_SIZE = 100
-"""Where a design assumes no effect, power proposes nothing."""
+UNTESTED_SIZE = 100
+"""For a design that plans no test."""
+# Where a design says nothing of an effect: half the paper's effect of bias, or a small shift.
+STAND_IN_LOG_ODDS, STAND_IN_POINTS = 0.12, 0.3
+
+
+def stand_ins(design: Design) -> dict[str, float]:
+    """By planned column. Without them, a proposed size would ignore the design's own question."""
+    from study.reporting.planning import Proposal
+
+    assumed = Proposal(0, design_text=design.text).assumptions().planned
+    return {
+        label: STAND_IN_LOG_ODDS if test.outcome == CHOICE else STAND_IN_POINTS
+        for label, (test, _) in planned_columns(design).items()
+        if not assumed[label]
+    }
 
 
 @dataclass
@@ -27,17 +42,19 @@ class Outline:
         return block_length(self.design)
 
     @property
-    def needed(self) -> dict[str, int | None]:
-        """People for 80% power, by planned column."""
-        return _proposed(self.design)[1]
+    def needed(self) -> list[tuple[str, int | None, float | None]]:
+        """Each planned column, its people for 80% power, and its stand-in effect if it has one."""
+        needed = _proposed(self.design)[1]
+        return [(label, people, self.guesses.get(label)) for label, people in needed.items()]
 
-    @property
-    def proposed(self) -> int | None:
-        return _proposed(self.design)[0]
+    @cached_property
+    def guesses(self) -> dict[str, float]:
+        return stand_ins(self.design)
 
     @property
     def size(self) -> int:
-        return min(self.proposed or self.block * ceil(USUAL_SIZE / self.block), MAX_PARTICIPANTS)
+        proposed = _proposed(self.design)[0] or self.block * ceil(UNTESTED_SIZE / self.block)
+        return min(proposed, MAX_PARTICIPANTS)
 
     @cached_property
     def minutes(self) -> int:
@@ -58,4 +75,4 @@ class Outline:
 def _proposed(design: Design) -> tuple[int | None, dict[str, int | None]]:
     from study.reporting.planning import proposed_size
 
-    return proposed_size(design)
+    return proposed_size(design, tuple(stand_ins(design).items()))

@@ -98,6 +98,9 @@ class Members(forms.ModelMultipleChoiceField):
 
 
 class StudyForm(forms.ModelForm):
+    class Meta:
+        labels = {"slug": "Name"}
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial["design"] = self.instance.design or presets()[DEFAULT]

@@ -151,6 +151,7 @@ TABS: dict[type[Model], list[Tab]] = {
                 Page("Import reviews", "import_reviews"),
                 Page("Extract", "extract_aspects"),
                 Page("Spreadsheets", "spreadsheets"),
+                Page("Browse", "explanations.aspect", "item__catalog__id__exact={pk}"),
             ],
         ),
         Tab(
@@ -158,6 +159,7 @@ TABS: dict[type[Model], list[Tab]] = {
             [
                 Page("Write", "texts"),
                 Page("Own explanations", "own_explanations"),
+                Page("Browse", "explanations.fluenttext", "item__catalog__id__exact={pk}"),
                 Page("Preview cards", "cards"),
                 Page("Audit", "audit"),
             ],

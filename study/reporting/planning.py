@@ -133,12 +133,14 @@ def power_analysis(proposal: Proposal, progress: Progress = silent) -> PowerAnal
     return PowerAnalysis(proposal, *simulate(simulated, progress))
 
 
-def proposed_size(design: Design) -> tuple[int | None, dict[str, int | None]]:
+def proposed_size(
+    design: Design, assume: tuple[tuple[str, float], ...] = ()
+) -> tuple[int | None, dict[str, int | None]]:
     """Quickly and roughly: whole blocks with 80% power, and what each planned column needs.
 
     A size is None where no effect is assumed.
     """
-    needed = rough_sizes(Proposal(0, design_text=design.text).assumptions())
+    needed = rough_sizes(Proposal(0, design_text=design.text, assume=assume).assumptions())
     most, block = max(filter(None, needed.values()), default=0), block_length(design)
     return block * ceil(most / block) or None, needed
 

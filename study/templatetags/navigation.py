@@ -1,3 +1,4 @@
+from itertools import product
 from typing import Any
 
 from django import template
@@ -16,8 +17,8 @@ register = template.Library()
 def tabs(context: Any) -> dict[str, Any]:
     """Of the study or catalog that the page belongs to, or that its list is narrowed to."""
     request, owner = context["request"], context.get("original")
-    for model in TABS:
-        if pk := "cl" in context and request.GET.get(f"{model._meta.model_name}__id__exact"):
+    for model, (name, pk) in product(TABS, request.GET.items() if "cl" in context else ()):
+        if name.endswith(f"{model._meta.model_name}__id__exact"):
             owner = admin.site.get_model_admin(model).get_object(request, pk)
     if type(owner) not in TABS or context.get("is_popup"):
         return {}
