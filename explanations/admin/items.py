@@ -18,7 +18,8 @@ class AspectInline(admin.TabularInline):
     model = Aspect
     form = AspectForm
     formset = AspectRows
-    fields = ["sentiment", "link", "text", "rank", "status"]
+    fields = ["sentiment", "link", "text", "rank", "status", "source"]
+    readonly_fields = ["source"]
     show_change_link = True
     extra = 0
 

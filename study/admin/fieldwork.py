@@ -7,12 +7,18 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase, HttpResponseRedirect
 from django.utils import timezone
 
-from recommender.admin.pages import back_to, page_of, render_page
+from recommender.admin.jobs import start
+from recommender.admin.pages import address_of, back_to, page_of, render_page
+from recommender.jobs.models import Made
+from recommender.progress import Progress
 from study import monitoring
+from study.access import study_for
 from study.materials import materials_for
 from study.models import Study
 from study.participation.stages import end
 from study.recruitment import debriefing, payment, platforms, sittings, stopping
+
+INVITED_AT_ONCE = 30
 
 
 def site_address(request: HttpRequest) -> str:
@@ -58,9 +64,9 @@ def invite(request: HttpRequest, study: Study) -> HttpResponseBase:
         )
         return confirmation(request, study, consequence, "Give them their trials now")
     if request.method == "POST":
-        count = sittings.invite(study, request.user)
-        messages.success(request, f"{count} more now have their trials. Invite the people below.")
-        return HttpResponseRedirect(request.path)
+        arguments = {"study": study.pk, "user": request.user.pk}
+        few = sittings.waiting(study).count() <= INVITED_AT_ONCE
+        return start(request, give_trials, f"Give out the trials of {study}", arguments, quick=few)
     context = {
         "waiting": sittings.waiting(study).count(),
         "people": (people := list(sittings.expected_back(study))),
@@ -69,6 +75,12 @@ def invite(request: HttpRequest, study: Study) -> HttpResponseBase:
         "link": platforms.entry_link(study, site_address(request), second_sitting=True),
     }
     return render_page(request, study, "invite", "Second sitting", context)
+
+
+def give_trials(progress: Progress, study: int, user: int) -> Made:
+    found, owner = study_for(study, user)
+    summary = f"{sittings.invite(found, owner, progress)} more now have their trials."
+    return Made(f"{summary} Invite them back.", address_of(found, "invite"), "See whom to invite")
 
 
 @page_of(Study, "debrief", "contact")

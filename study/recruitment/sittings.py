@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from recommender.algorithms.offers import Offer
+from recommender.progress import Progress, silent
 from study.models import Event, Participant, Study
 from study.participation import elicitation
 from study.participation.trials import give_trials
@@ -28,16 +29,19 @@ def _in_line(study: Study, stage: str) -> QuerySet[Participant]:
     return people.order_by("rated_at", "id")
 
 
-def invite(study: Study, user: Any = None) -> int:
+def invite(study: Study, user: Any = None, progress: Progress = silent) -> int:
     """Give everyone who is waiting their trials, first come first served, and say how many."""
-    now, invited = timezone.now(), 0
-    for person in waiting(study):
-        with suppress(StaleStep):  # they withdrew, or a colleague invited them just now
-            welcome_back(person, now)
-            invited += 1
-    if invited:
-        detail = f"{invited} people, for {study.invitation_hours} hours"
-        Event.record(study, Event.Kind.INVITED, user, detail=detail)
+    now, people, invited = timezone.now(), list(waiting(study)), 0
+    try:
+        for person in people:
+            progress("Choosing each person's items", invited, len(people))
+            with suppress(StaleStep):  # they withdrew, or a colleague invited them just now
+                welcome_back(person, now)
+                invited += 1
+    finally:
+        if invited:
+            detail = f"{invited} people, for {study.invitation_hours} hours"
+            Event.record(study, Event.Kind.INVITED, user, detail=detail)
     return invited
 
 

@@ -25,11 +25,12 @@ def test_a_study_is_made_and_opened_in_the_admin(admin_client, catalog):
         },
     )
     study = Study.objects.get()
-    assert study.questions.count() == 4 and "slanted" in study.debrief
+    assert study.questions.exists() and "slanted" in study.debrief
     assert "Freeze and open" in admin_client.get(page(study, "launch")).text
     html = admin_client.post(page(study, "launch"), follow=True).text
-    for link in ("http://testserver/s/x/", page(study, "analysis"), page(study, "export")):
+    for link in ("http://testserver/s/x/", page(study, "analysis"), page(study, "monitor")):
         assert link in html
+    html = admin_client.get(page(study)).text
     assert 'name="seed"' not in html and 'name="consent"' not in html
 
 

@@ -50,7 +50,7 @@ def settings_form(client, study, **changes):
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda: Aspect.objects.filter(item__key__gt="3").delete(), "twelve choices take 36"),
+        (lambda: Aspect.objects.filter(item__key__gt="3").delete(), "12 trials take 36"),
         (lambda: FluentText.objects.filter(item__key="9").delete(), "missing or outdated for 1"),
         (lambda: Catalog.objects.update(model_file=""), "no fitted model"),
         (lambda: Study.objects.update(debrief=" "), "wording is empty: debrief"),
@@ -96,7 +96,7 @@ def test_a_rehearsal_shows_the_frozen_study_and_leaves_it_alone(admin_client, st
 
     form = {"participants": 2, "effect": 0.2, "format_effect": 0, "dropout": 0}
     admin_client.post(page(copy, "simulate"), form)
-    run_job(Job.objects.get().pk)
+    run_job(Job.objects.first().pk)
     assert copy.participants.filter(simulated=True, included=True).count() == 2
     assert not study.participants.exists()
     admin_client.post(page(copy, "delete"), {"post": "yes"})

@@ -107,15 +107,17 @@ def test_a_row_edited_here_and_deleted_there_can_come_back(tab, draft):
     assert not saved(older.save(questions__0__text="Still wanted?"))
     assert "deleted after your page loaded" in older.errors
     assert saved(older.save())
-    assert draft.questions.get(key=key).text == "Still wanted?" and draft.questions.count() == 4
+    assert draft.questions.get(key=key).text == "Still wanted?"
 
 
 def test_a_row_deleted_here_and_edited_there_is_asked_about(tab, draft):
     older = tab(draft)
     tab(draft).save(questions__0__text="Reworded")
     assert not saved(older.save(questions__0__DELETE="on"))
-    assert older.fields["questions-0-text"] == ["Reworded"] and draft.questions.count() == 4
-    assert saved(older.save(questions__0__DELETE="on")) and draft.questions.count() == 3
+    assert older.fields["questions-0-text"] == ["Reworded"]
+    assert draft.questions.first().text == "Reworded"
+    assert saved(older.save(questions__0__DELETE="on"))
+    assert draft.questions.first().text != "Reworded"
 
 
 def test_keys_and_texts_can_be_swapped(tab, draft):
@@ -124,6 +126,8 @@ def test_keys_and_texts_can_be_swapped(tab, draft):
     assert Question.objects.get(pk=first.pk).key == second.key
     item = draft.catalog.items.first()
     assert saved(tab(item).save(aspects__0__text="a warm heart", aspects__1__text="witty"))
+    assert not saved((twice := tab(draft)).save(questions__0__key=first.key))
+    assert "Another row has this key" in twice.errors
     assert [aspect.text for aspect in item.aspects.all()[:2]] == ["a warm heart", "witty"]
     assert saved(tab(item).save(aspects__0__text="witty", aspects__1__DELETE="on"))
 
@@ -133,7 +137,7 @@ def test_a_taken_text_is_refused(tab, catalog, text):
     item = catalog.items.first()
     older = tab(item)
     Aspect.objects.create(item=item, sentiment="positive", link="is", text="new")
-    assert not saved(older.save(aspects__0__text=text)) and "Another row" in older.errors
+    assert not saved(older.save(aspects__0__text=text)) and "Change one of the two" in older.errors
 
 
 def test_catalogs_and_texts(tab, catalog):

@@ -82,6 +82,8 @@ def _refusal(visit: Visit) -> str:
         return ""
     if study.status != Study.Status.OPEN:
         return study.status
+    if study.rehearsal:
+        return ""
     return "full" if places.taken(study.pk, visit.now) >= study.target else ""
 
 

@@ -7,9 +7,8 @@ import pytest
 from bs4 import BeautifulSoup
 from django.core.management import CommandError
 
-from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
-from recommender.models import Item
+from recommender.models import Item, Job
 from study.analysis import power
 from study.launch.opening import change_status, open_study
 from study.models import Question, Study
@@ -35,7 +34,7 @@ def few_runs(monkeypatch):
     monkeypatch.setattr(power, "RUNS", 100)
     monkeypatch.setattr(power, "SIZES", (12, 72, 360))
     yield
-    planning._curves.cache_clear()
+    planning._kept_curves.cache_clear()
 
 
 def test_a_planted_effect_comes_back_through_the_flow_the_export_and_excel(
@@ -216,12 +215,20 @@ def test_the_power_page_uses_the_studys_design_and_agrees_with_the_command(
     result = json.loads(run("power_analysis", "--study", "pilot", "--format", "json"))
     assert (result["participants"], result["assignment"]) == (72, "independent")
     assert result["minutes"] == 20  # 12 pages of ratings, not the paper's 80
-    text = words(admin_client.get(url, {"hourly_rate": 30}).text)
+
+    def simulated(**given):
+        assert admin_client.get(url, given)["Refresh"]
+        run_job(Job.objects.get(state="queued").pk)
+        return words(admin_client.get(url, given).text)
+
+    text = simulated(hourly_rate=30)
     assert f"{result['power']['dose_x_format']:.0%} for the effect of format" in text
     assert "72 participants cost 720.00" in text
     assert admin_client.get(url, {"download": "power-bias.pdf"}).getvalue().startswith(b"%PDF")
 
-    null = words(admin_client.get(url, {"effect": 0, "format_effect": 0}).text)
+    null = simulated(effect=0, format_effect=0)
     assert "nothing to detect" in null and "false positives" in null
     refused = words(admin_client.get(url, {"participants": 10**9}).text)
     assert "less than or equal to 10000" in refused and "power is" not in refused
+    Study.objects.update(target=4)
+    assert "errorlist" not in admin_client.get(url).text
