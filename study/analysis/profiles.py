@@ -105,9 +105,13 @@ def _series(observations: Observations, factor: str) -> dict[str, Mask]:
 
 
 def profile_figure(
-    profile: Profile, x_label: str, y_label: str, span: tuple[float, float], rule: float | None
+    profile: Profile,
+    x_label: str,
+    y_label: str,
+    span: tuple[float, float],
+    rule: tuple[float, str] | None,
 ) -> "Figure":
-    """The axis covers `span` at least, and `rule` marks chance, or no difference."""
+    """The axis covers `span` at least, and `rule` is a height to mark, with its name."""
     figure, axes = new_figure(x_label, y_label)
     steps = list(dict.fromkeys(step for means in profile.means.values() for step in means))
     numeric = profile.along in NUMBERS
@@ -124,10 +128,12 @@ def profile_figure(
         line = style if numeric else style | {"linestyle": "none"}
         heights = [mean.value for mean in points.values()]
         handles += axes.plot(list(points), heights, linewidth=1.2, zorder=3, **line)
-    if rule is not None:
-        axes.axhline(rule, color=INK, linewidth=0.8, linestyle=":")
+    if rule:
+        axes.axhline(rule[0], color=INK, linewidth=0.8, linestyle=":")
+        edge = axes.get_yaxis_transform()
+        axes.text(1, *rule, transform=edge, color=QUIET, size=8, ha="right", va="bottom")
     room = 0.1 * (max(bounds) - min(bounds))  # for the stamp
-    margin = max(0.5, 0.1 * (right - left))
+    margin = max(0.5, 0.2 * (right - left))
     axes.set(xlim=(left - margin, right + margin), ylim=(min(bounds), max(bounds) + room))
     axes.set_yticks([tick for tick in axes.get_yticks() if min(bounds) <= tick <= max(bounds)])
     ticks = steps[:: 1 + len(steps) // 13] if numeric else steps

@@ -108,17 +108,12 @@ def hypotheses(design: Design) -> list[str]:
         (test, name) for test in planned_tests(design) for name in column_names(design, test)
     ]
     return [
-        f"H{number}: {_about(test, name)}{claim(design, outcome_name(test), name)} (the column "
+        f"H{number}: {claim(design, test, name)} (the column "
         f"{name})."
         + f" The smallest effect of interest is {test.smallest or 0:g} {unit_of(test)}."
         * bool(test.smallest)
         for number, (test, name) in enumerate(columns, 1)
     ]
-
-
-def _about(test: PlannedTest, column: str) -> str:
-    """A product's claim does not name its outcome."""
-    return f"for {outcome_name(test)}, " if ":" in column else ""
 
 
 def decision_rule(design: Design) -> str:

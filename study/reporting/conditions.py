@@ -15,6 +15,7 @@ from study.reporting.phrases import COUNT, SHARE
 from study.reporting.terms import condition_label, treatment_words
 
 _LONGEST_UNFOLDED = 30  # rows
+_ALL = "all"
 _GOODMAN = "Intervals are Goodman’s, simultaneous for a condition’s shares."
 
 
@@ -39,9 +40,14 @@ def _folded(table: Table) -> Part:
 def _table(
     design: Design, name: str, caption: str, columns: list[Column], rows: Any, note: str = ""
 ) -> Table:
-    """Without the columns for arm and card, where the design has only one."""
-    idle = {"Arm": len(design.arms) == 1, "Card": design.cards == 1}
-    kept = [at for at, column in enumerate(columns) if not idle.get(column.heading)]
+    """Without the columns for arm and card, where they would tell no rows apart."""
+    rows = list(rows)
+    kept = [
+        at
+        for at, column in enumerate(columns)
+        if not (column.heading == "Arm" and len(design.arms) == 1)
+        and not (column.heading == "Card" and all(row[at] == _ALL for row in rows))
+    ]
     cells = ([row[at] for at in kept] for row in rows)
     return tabulate(name, caption, [columns[at] for at in kept], cells, note)
 
@@ -87,8 +93,8 @@ def _buckets(design: Design, conditions: Sequence[ConditionResult]) -> Table:
 
 
 def _cards(design: Design, question: Question, each: ConditionResult) -> list[str]:
-    if question.about == "trial":
-        return ["all"]
+    if question.about == "trial" or len(each.treatments) == 1:
+        return [_ALL]
     return [treatment_words(design, treatment) for treatment in each.treatments]
 
 

@@ -131,7 +131,7 @@ def _procedure(settings: StudySettings) -> Iterator[str]:
         yield "The two stages are separate sittings, the second by invitation."
     if design.attention_checks:
         yield "Stage 1 has attention checks. The paper reports none."
-    if any(design[rule] for rule in _EXCLUDING):
+    if any(getattr(design, rule) for rule in _EXCLUDING):
         yield "Rules on the quality of answers exclude participants. The paper reports none."
     if not design.language.startswith("en"):
         yield f"The study is in the language “{design.language}”. The paper’s was in English."

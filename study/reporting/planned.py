@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from study.analysis.estimate import Estimate
 from study.analysis.outcomes import Results
 from study.analysis.planned import FittedTest
@@ -39,6 +41,11 @@ from study.reporting.verdicts import POINTS, Verdict, effect_size
 # With fewer clusters than this, clustered errors tend to be too small.
 FEW_PARTICIPANTS = 30
 _P = Column("p", p_value)
+_SLANT = (
+    "Dose is how favourable an explanation is: each step swaps one of its four aspects from "
+    "negative to positive, and at 0 it has two of each."
+)
+_OWN_DOSE = "Dose is the level that the design gives a card’s explanation."
 _PLACES = ("first", "second", "third", "fourth")
 
 
@@ -47,70 +54,72 @@ def answer_parts(results: Results) -> Iterator[Part | None]:
         yield Notice("This design plans no test. Its answers are described by condition, below.")
         return
     columns = sum(len(fitted.columns) for fitted in results.tests)
-    for fitted in results.tests:
-        yield from _plain_words(results.design, fitted, columns)
     verdicts = [each for fitted in results.tests for each in _verdicts(results.design, fitted)]
+    yield from _plain_words(verdicts, columns)
+    for fitted in results.tests:
+        if not fitted.terms:
+            yield Notice(f"Not estimated for {outcome_name(fitted.test)}. {fitted.reason}")
+    if any(factor.name == "dose" for each in verdicts for factor in each.factors):
+        yield Note(_SLANT if dose_is_slant(results.design) else _OWN_DOSE)
     if verdicts and results.participants < FEW_PARTICIPANTS:
         yield Notice("With so few participants, these intervals may be too narrow.")
     family = f"Holm’s p is corrected for all {columns} planned comparisons." * (columns > 1)
-    for name, caption, size, model in (
-        ("effects", "on the choice", Column("Odds ratio", RATIO), "a conditional logit"),
-        ("effects-on-scales", "on the scales", Column("Points", POINTS), "least squares"),
-    ):
-        rows = [
-            [*_named(each), effect_size(each.fitted, each.term), each.term.p, p_holm]
-            for each in verdicts
-            if (each.fitted.outcome == CHOICE) == (name == "effects")
-            for p_holm in [each.fitted.p_holm[each.column]]
-        ]
-        headings = [Column("Outcome"), Column("Effect"), size, _P, Column("Holm’s p", p_value)]
-        note = f"From {model}, with errors clustered by participant. {family}".strip()
-        yield tabulate(name, f"The planned tests {caption}", headings, rows, note) if rows else None
-    if any(not (each.found or each.negligible) for each in verdicts):
-        yield Note("That the data do not show an effect is no evidence that it is absent.")
+    on_choice = [each for each in verdicts if each.fitted.outcome == CHOICE]
+    on_scales = [each for each in verdicts if each.fitted.outcome != CHOICE]
+    tests = [Column("Effect"), Column("Odds ratio", RATIO), _P, Column("Holm’s p", p_value)]
+    clustered = f"with errors clustered by participant. {family}".strip()
+    if on_choice:
+        rows = map(_effect_row, on_choice)
+        note = f"From a conditional logit, {clustered}"
+        yield tabulate("effects", "The planned tests on the choice", tests, rows, note)
+    if on_scales:
+        yield tabulate(
+            "effects-on-scales",
+            "The planned tests on the scales",
+            [Column("Outcome"), tests[0], Column("Points", POINTS), *tests[2:]],
+            ([outcome_label(each.fitted.test), *_effect_row(each)] for each in on_scales),
+            f"From least squares, {clustered}",
+        )
 
 
 def _verdicts(design: Design, fitted: FittedTest) -> list[Verdict]:
     return [Verdict(design, fitted, column) for column in fitted.terms]
 
 
-def _named(verdict: Verdict) -> tuple[str, str]:
-    return outcome_label(verdict.fitted.test), column_label(verdict.design, verdict.column)
+def _effect_row(verdict: Verdict) -> list[Any]:
+    fitted, column, term = verdict.fitted, verdict.column, verdict.term
+    label = column_label(verdict.design, column)
+    return [label, effect_size(fitted, term), term.p, fitted.p_holm[column]]
 
 
-def _plain_words(design: Design, fitted: FittedTest, columns: int) -> Iterator[Part]:
-    if not fitted.terms:
-        yield Notice(f"Not estimated for {outcome_name(fitted.test)}. {fitted.reason}")
-        return
-    verdicts = _verdicts(design, fitted)
+def _plain_words(verdicts: Sequence[Verdict], columns: int) -> Iterator[Part]:
+    """What is firm comes first, and stands out. Without any, the next best does."""
     firm = [f"{sentence_case(each.finding)}." for each in verdicts if each.survives]
     firm += [each.smallness for each in verdicts if each.negligible]
-    doubts = []
-    if weak := [each.finding for each in verdicts if each.found and not each.survives]:
-        doubts.append(
-            f"There is weak evidence that {', and that '.join(weak)}: it does not survive "
-            f"correction for the {columns} planned comparisons."
-        )
-    if unknown := [each.claim for each in verdicts if not (each.found or each.negligible)]:
-        doubts.append(f"These data do not show whether {', or whether '.join(unknown)}.")
-    yield Headline(" ".join(firm or doubts[:1]))
-    yield " ".join(doubts if firm else doubts[1:])
+    yield from map(Headline, firm)
+    weak = [each.finding for each in verdicts if each.found and not each.survives]
+    unknown = [each.claim for each in verdicts if not (each.found or each.negligible)]
+    correction = f"which does not survive correction for the {columns} planned comparisons"
+    kind = str if firm else Headline
+    for opening, clauses in (
+        (f"There is weak evidence, {correction}, that", weak),
+        ("These data do not show whether", unknown),
+    ):
+        if len(clauses) == 1:
+            yield kind(f"{opening} {clauses[0]}.")
+        elif clauses:
+            yield from (kind(f"{opening}:"), Bullets(clauses))
+        kind = str if clauses else kind
+    if unknown:
+        yield Note("That the data do not show an effect is no evidence that it is absent.")
 
 
 def tests_section(results: Results) -> Section | None:
     if not results.tests:
         return None
-    tested = {factor for each in results.tests for term in each.test.factors for factor in term}
-    dose = (
-        "Dose is a card’s positive aspects less two, so a step swaps one of its four aspects from "
-        "negative to positive. "
-        if dose_is_slant(results.design)
-        else "Dose is the level that the design gives a card’s explanation. "
-    )
     return Section(
         "Each test",
-        dose * ("dose" in tested)
-        + "The figures show what was observed, with 95% intervals clustered by participant.",
+        "The figures show what was observed, with 95% intervals clustered by participant.",
         *(part for at, each in enumerate(results.tests, 1) for part in _test(results, at, each)),
     )
 
@@ -125,9 +134,11 @@ def _test(results: Results, at: int, fitted: FittedTest) -> Iterator[Part]:
         asked = " and then ".join(question_words(design.questions[key]) for key in test.keys)
         noun = ("answer",) if len(test.keys) == 1 else ("pair of answers", "pairs of answers")
         words = f"{people} gave {counted(fitted.rows, *noun)} to {asked}."
-        if mean := mean_of(outcome_values(observations, test), observations.person):
+        values = outcome_values(observations, test)
+        if mean := mean_of(values, observations.person):
             what = "mean" if len(test.keys) == 1 else "mean gap"
-            words += f" The {what} was {with_interval(mean, 'z.2f')}."
+            words += f" The {what} was {with_interval(mean, 'z.2f')}"
+            words += f", with a standard deviation of {np.nanstd(values, ddof=1):.2f}."
         yield words + f" A positive gap means that “{test.keys[0]}” was higher." * (
             len(test.keys) > 1
         )
@@ -142,9 +153,9 @@ def _test(results: Results, at: int, fitted: FittedTest) -> Iterator[Part]:
 def _chart(design: Design, fitted: FittedTest, at: int, profile: Profile, first: bool) -> Chart:
     keys, rule = fitted.test.keys, None
     if fitted.outcome == CHOICE:
-        measure, span, rule = "Card chosen (%)", (0.0, 100.0), 100 / design.cards
+        measure, span, rule = "Card chosen (%)", (0.0, 100.0), (100 / design.cards, "chance")
     elif len(keys) > 1:
-        measure, span, rule = f"{outcome_label(fitted.test)} (points)", (-1.0, 1.0), 0.0
+        measure, span, rule = f"{outcome_label(fitted.test)} (points)", (-1.0, 1.0), (0.0, "no gap")
     else:
         points = design.questions[keys[0]].points or 1
         measure, span = f"{keys[0]} (1 to {points})", (1.0, points)
@@ -152,7 +163,7 @@ def _chart(design: Design, fitted: FittedTest, at: int, profile: Profile, first:
     caption = f"{sentence_case(outcome_name(fitted.test))}, by {by}"
     return Chart(
         name=f"test-{at}" if first else f"test-{at}-by-{profile.by}",
-        caption=caption + ". The dotted line is chance" * (fitted.outcome == CHOICE),
+        caption=caption,
         alt=f"Chart of {outcome_name(fitted.test)} by {by}. A table after it has the values.",
         draw=partial(profile_figure, profile, profile.along.capitalize(), measure, span, rule),
     )

@@ -135,8 +135,8 @@ def _step(settings: StudySettings, step: Step) -> str:
         if key == CHOICE:
             asked.append("for a choice of one")
         else:
-            each = ", of each card," * (design.questions[key].about == "card" and design.cards > 1)
-            asked.append(f"{key}{each or ':'} {question_words(design.questions[key])}")
+            each = "of each card " * (design.questions[key].about == "card" and design.cards > 1)
+            asked.append(f"{each}{question_words(design.questions[key])}, called “{key}”")
     asks = [f"asks {'; '.join(asked)}"] if asked else []
     return ", and ".join([*clauses[: len(shown)], *asks]) or "shows nothing more"
 
@@ -161,7 +161,8 @@ def _conditions(design: Design) -> Table:
         "The conditions",
         [Column(heading, COUNT if heading == "Trials" else "") for heading in headings],
         ([row[heading] for heading in headings] for row in rows),
-        "A single value holds for every card." * (design.cards > 1),
+        "A single value holds for every card."
+        * any(len(set(each.treatments)) == 1 < design.cards for each in design.numbered),
     )
 
 

@@ -50,11 +50,13 @@ class Factor(NamedTuple):
             }[self.name]
         return "by dose" if self.name == "dose" else "between early and late trials"
 
-    @property
-    def effect(self) -> str:
+    def effect_on(self, test: PlannedTest) -> str:
+        outcome = "the choice" if test.outcome == CHOICE else outcome_name(test)
         if self.levels:
-            return f"the difference {self.across}"
-        return "the effect of dose" if self.name == "dose" else "the trend over trials"
+            return f"the difference in {outcome} {self.across}"
+        if self.name == "dose":
+            return f"the effect of dose on {outcome}"
+        return f"the trend over trials in {outcome}"
 
     @property
     def label(self) -> str:

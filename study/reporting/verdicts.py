@@ -10,7 +10,7 @@ from study.analysis.estimate import Estimate
 from study.analysis.model import ALPHA, Term, term_of
 from study.analysis.planned import FittedTest
 from study.design.columns import NUMBERS
-from study.design.schema import CHOICE, Design
+from study.design.schema import CHOICE, Design, PlannedTest
 from study.reporting.phrases import RATIO, listed, number, p_phrase, with_interval
 from study.reporting.terms import (
     Factor,
@@ -31,12 +31,13 @@ def effect_size(fitted: FittedTest, term: Term) -> Estimate:
     return Estimate(*(map(exp, values) if fitted.outcome == CHOICE else values))
 
 
-def claim(design: Design, outcome: str, column: str) -> str:
+def claim(design: Design, test: PlannedTest, column: str) -> str:
     """The two-sided hypothesis that a column tests, as a clause."""
     first, *others = factors_of(design, column)
     if not others:
-        return f"{outcome} differs {first.across}"
-    return f"{first.effect} differs {', and that in turn '.join(each.across for each in others)}"
+        return f"{outcome_name(test)} differs {first.across}"
+    across = ", and that in turn ".join(each.across for each in others)
+    return f"{first.effect_on(test)} differs {across}"
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ class Verdict:
 
     @property
     def claim(self) -> str:
-        return claim(self.design, outcome_name(self.fitted.test), self.column)
+        return claim(self.design, self.fitted.test, self.column)
 
     @property
     def finding(self) -> str:
@@ -91,7 +92,7 @@ class Verdict:
     def smallness(self) -> str:
         """A sentence, for a column that is negligible."""
         test, (first, *others) = self.fitted.test, self.factors
-        what = first.effect if others else outcome_name(test)
+        what = first.effect_on(test) if others else outcome_name(test)
         across = " and ".join(each.across for each in others or [first])
         return (
             f"Any difference in {what} {across} is below the smallest effect of interest "
@@ -110,7 +111,8 @@ class Verdict:
         else:
             step = _STEPS[first.name]
         choice = self.fitted.outcome == CHOICE
-        did = "multiplied a card’s odds of being chosen by" if choice else "changed it by"
+        did = "multiplied a card’s odds of being chosen by" if choice else ""
+        did = did or f"changed the {'gap' if self.fitted.test.keys[1:] else 'rating'} by"
         if not others:
             sentence = f"{sentence_case(step)} {did} {size}{self._held}."
         elif simple := self._simple_effects:
@@ -121,7 +123,7 @@ class Verdict:
             how = "a factor of " * choice
             across = (f"with {_STEPS[f.name]}" if not f.levels else f.across for f in others)
             sentence = (
-                f"{sentence_case(first.effect)} changed by {how}{size} "
+                f"{sentence_case(first.effect_on(self.fitted.test))} changed by {how}{size} "
                 f"{', and that in turn '.join(across)}."
             )
         return f"{sentence} {self._equivalence}".strip()
@@ -136,8 +138,8 @@ class Verdict:
         # "Stronger" would mislead if the effect changes its sign, unless one side is only noise.
         clear = [t.estimate for t in self._simple_effects.values() if t.p < ALPHA]
         if clear and min(clear) * max(clear) > 0:
-            stronger = self.term.estimate * clear[0] > 0
-            return f"{first.effect} was {'stronger' if stronger else 'weaker'} {others[0].higher}"
+            how = "stronger" if self.term.estimate * clear[0] > 0 else "weaker"
+            return f"{first.effect_on(self.fitted.test)} was {how} {others[0].higher}"
         return self.claim.replace(" differs ", " differed ", 1)
 
     @cached_property

@@ -11,6 +11,7 @@ from study.design.presets import presets
 from study.design.reading import read_design
 from study.participation.generated import RANKING_FAILED
 from study.reporting.analysis_plan import decision_rule, hypotheses
+from study.reporting.document import Document
 from study.reporting.downloads import as_file
 from study.reporting.findings import findings_of
 from study.reporting.markdown import as_markdown
@@ -29,7 +30,7 @@ def document(text, people, assume=None, seed=1):
 def answer(*arguments, **options):
     first = document(*arguments, **options).sections[0]
     assert first.title == "The answer"
-    return " ".join(part for part in first.parts if isinstance(part, str))
+    return as_markdown(Document("x", [first]))
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def answer(*arguments, **options):
             {"dose": 0.5, "dose:arm[warned]": -0.5, "sure/arm[warned]": -1},
             [
                 "the more often it was chosen",
-                "effect of dose was weaker in the “warned” arm than in the “control” arm",
+                "effect of dose on the choice was weaker in the “warned” arm than in",
                 "The rating “sure” was lower in the “warned” arm",
             ],
         ),
@@ -49,14 +50,14 @@ def answer(*arguments, **options):
             {"dose": -0.5, "dose:arm[warned]": -0.5},
             [
                 "the less often it was chosen",
-                "effect of dose was stronger in the “warned” arm",
-                "do not show whether the rating “sure” differs between the “warned” and",
+                "effect of dose on the choice was stronger in the “warned” arm",
+                "the rating “sure” differs between the “warned” and",
             ],
         ),
         (
             WARNING,
             {"dose": 0, "dose:arm[warned]": 1},
-            ["effect of dose differed between the “warned” and “control” arms"],
+            ["effect of dose on the choice differed between the “warned” and “control” arms"],
         ),
         (SMALLEST, {}, ["“control” arms is below the smallest effect of interest (0.5 points)"]),
         (
@@ -78,7 +79,7 @@ def test_what_holm_does_not_uphold_is_called_weak():
         if min(pairs)[0] < 0.05 <= min(pairs)[1]:
             break
     said = answer(presets()["goals"], 36, seed=seed)
-    assert "There is weak evidence that" in said and "for the 14 planned comparisons" in said
+    assert "There is weak evidence" in said and "for the 14 planned comparisons" in said
 
 
 def test_simple_effects_and_observed_means_equal_an_independent_fit():
@@ -122,7 +123,7 @@ def test_the_papers_tables_come_with_its_conditions():
 
 def test_hypotheses_carry_the_smallest_effect():
     *_, arm, last = hypotheses(read_design(SMALLEST))
-    assert arm.startswith("H3: for a card’s chance of being chosen, the effect of dose differs")
+    assert arm.startswith("H3: the effect of dose on the choice differs")
     assert last.endswith("(the column arm[warned]). The smallest effect of interest is 0.5 points.")
     assert "90% interval" in decision_rule(read_design(SMALLEST))
     assert "90% interval" not in decision_rule(read_design(WARNING))
