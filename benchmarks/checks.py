@@ -7,11 +7,12 @@ import argparse
 
 import numpy as np
 
+from study.analysis.model import ALPHA, CHECK_ALPHA
 from study.analysis.people import Effects
 from study.analysis.planned import fit_tests
 from study.analysis.spread import Spread, spread_of
 from study.design.presets import presets
-from tests.study.analysis.faults import FAULTS, alarm, faulty_study
+from tests.study.analysis.faults import FAULTS, check_p, faulty_study
 
 
 def spread(preset: str, people: int, seed: int) -> Spread:
@@ -27,12 +28,13 @@ def main() -> None:
     options = parser.parse_args()
     people, seeds = options.participants, range(options.studies)
     for preset in options.presets:
-        print(f"{preset:<24}False alarms   Found")
+        print(f"{preset:<24}Weak sign  Evidence  Evidence, with the fault")
         for name in FAULTS:
-            if alarm(name, preset, people, 0, planted=False) is not None:
-                false = np.mean([alarm(name, preset, people, seed, False) for seed in seeds])
-                found = np.mean([alarm(name, preset, people, seed, True) for seed in seeds[::10]])
-                print(f"  {name:<22}{false:>12.1%}{found:>8.0%}")
+            if check_p(name, preset, people, 0, planted=False) is not None:
+                sound = np.array([check_p(name, preset, people, seed, False) for seed in seeds])
+                faulty = np.array([check_p(name, preset, people, s, True) for s in seeds[::10]])
+                rates = np.mean(sound < ALPHA), *(np.mean(p < CHECK_ALPHA) for p in (sound, faulty))
+                print("  {:<22}{:>9.1%}{:>10.1%}{:>10.0%}".format(name, *rates))
         sds = [spread(preset, people, seed).sd for seed in seeds]
         usual = np.sqrt(np.mean([spread(preset, 2880, seed).sd.value ** 2 for seed in range(10)]))
         covered = np.mean([sd.lower <= usual <= sd.upper for sd in sds])

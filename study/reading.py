@@ -1,9 +1,9 @@
 """Reading a study's data as of one moment, without blocking its participants."""
 
 from contextlib import AbstractContextManager
-from operator import eq
 from typing import Any
 
+import numpy as np
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Length
@@ -11,21 +11,19 @@ from django.db.models.functions import Length
 from study.analysis.choices import Choice
 from study.analysis.observations import Observations, observe
 from study.materials import materials_for
-from study.models import Card, Participant, QuestionAnswer, Study, TrialAnswer
+from study.models import Card, Participant, QuestionAnswer, Study, Trial, TrialAnswer
 
 READER = "reader"
 
 # The analysis's columns, which are named as in an export, and where they are stored.
-_OF_TRIAL = {"participant": "trial__participant__public_id", "position": "trial__position"}
-_CARDS: dict[str, Any] = {
-    **_OF_TRIAL,
-    "arm": "trial__participant__arm",
-    **{name: f"trial__{name}" for name in ("condition", "aspect_order", "fallback")},
-    **{name: name for name in ("bucket", "screen_position", "item", "explainer", "dose", "seen")},
-    "chosen": "trial__chosen_bucket",
-    "characters": Length("explanation"),
+_TRIALS = {"participant": "participant__public_id", "arm": "participant__arm"} | {
+    name: name
+    for name in ("id", "position", "condition", "aspect_order", "fallback", "chosen_bucket")
 }
-_ANSWERS = _OF_TRIAL | {name: name for name in ("item", "question", "answer")}
+_CARDS: dict[str, Any] = {"characters": Length("explanation")} | {
+    name: name for name in ("bucket", "screen_position", "item", "explainer", "dose", "seen")
+}
+_ANSWERS = {name: name for name in ("item", "question", "answer")}
 
 
 def one_moment() -> AbstractContextManager[Any]:
@@ -70,15 +68,28 @@ def has_simulated(study: Study) -> bool:
 
 def _observed(study: Study, **filters: Any) -> Observations:
     people = participants_of(study).filter(**filters)
+    theirs = Trial.objects.using(READER).filter(participant__in=people)
+    trials = {
+        name: np.array(each) for name, each in _columns(theirs.order_by("id"), _TRIALS).items()
+    }
 
-    def table(model: Any, columns: dict[str, Any]) -> dict[str, Any]:
-        rows = model.objects.using(READER).filter(trial__participant__in=people)
-        values = zip(*rows.values_list(*columns.values()), strict=True)
-        return dict.fromkeys(columns, ()) | dict(zip(columns, values, strict=False))
+    def beside_trials(model: Any, fields: dict[str, Any]) -> dict[str, Any]:
+        # Joined here, which takes half the time of reading a trial again for each of its cards.
+        rows = model.objects.using(READER).filter(trial__in=theirs)
+        own = _columns(rows, fields | {"trial": "trial_id"})
+        at = np.searchsorted(trials["id"], own["trial"])
+        return own | {name: column[at] for name, column in trials.items()}
 
-    cards = table(Card, _CARDS)
-    cards["chosen"] = [*map(eq, cards["bucket"], cards["chosen"])]
+    cards = beside_trials(Card, _CARDS)
+    cards["chosen"] = np.array(cards["bucket"]) == cards["chosen_bucket"]
     items = materials_for(study).items if study.snapshot_id else {}
     cards["training_ratings"] = [items[key].ratings for key in cards["item"]]
     design = materials_for(study).design if study.snapshot_id else study.read_design()
-    return observe(design, cards, table(TrialAnswer, _ANSWERS) if design.questions else None)
+    return observe(
+        design, cards, beside_trials(TrialAnswer, _ANSWERS) if design.questions else None
+    )
+
+
+def _columns(rows: QuerySet[Any], fields: dict[str, Any]) -> dict[str, tuple[Any, ...]]:
+    values = zip(*rows.values_list(*fields.values()), strict=True)
+    return dict.fromkeys(fields, ()) | dict(zip(fields, values, strict=False))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from study.analysis.clustering import is_identified
-from study.analysis.logit import differences
+from study.analysis.logit import products_of
 from study.analysis.model import ALPHA, Model, Term, term_of
 from study.analysis.observations import Observations
 from study.analysis.planned import FittedTest, fit_test
@@ -26,6 +26,7 @@ from study.design.schema import CHOICE
 
 LENGTH_UNIT = 100  # characters
 COMMONEST = 20  # items
+_FEWEST = 10
 
 
 class Finding(NamedTuple):
@@ -43,10 +44,6 @@ class Check:
     changed: list[Finding] = field(default_factory=list)
     """The planned columns whose test comes out the other way."""
     reason: str = ""  # why there are no numbers
-
-    @property
-    def found(self) -> bool:
-        return self.p < ALPHA
 
 
 class Extension(NamedTuple):
@@ -128,7 +125,9 @@ class Checks:
         return _check(extensions, details=levels)
 
     def dose_by_bucket(self) -> Check | None:
-        columns, beside = self._columns("dose", "bucket"), self._columns("bucket")
+        slopes, beside = self._columns("dose", "bucket").values(), self._columns("bucket")
+        names = (f"dose in {bucket} minus dose in A" for bucket in self._design.buckets[1:])
+        columns = dict(zip(names, slopes, strict=True))
         return _check(self._extended(self._by_card(self._dosed), columns, beside))
 
     def dose_by_trial(self) -> Check | None:
@@ -142,7 +141,7 @@ class Checks:
         said = np.array([suspected.get(who, False) for who in self._trials.participant.tolist()])
         who = said[:, None] * np.ones(self._dose.shape)
         # Errors clustered on a handful of people would be far too small.
-        if min(self._trials[rows].people for rows in (said, ~said)) < 10:
+        if min(len(np.unique(self._trials.person[rows])) for rows in (said, ~said)) < _FEWEST:
             return None
         columns = {"dose:suspected": self._dose * who}
         return _check(self._extended(self._dosed, columns, beside={"suspected": who}))
@@ -150,8 +149,9 @@ class Checks:
     def bucket_by_explained(self) -> Check | None:
         """Whether having an explanation at all changes how the buckets compare."""
         explained = self._explained["explained"]
-        buckets = bucket_columns(self._design, self._layout)
-        columns = {f"{name}:explained": column * explained for name, column in buckets.items()}
+        *upper, last = self._design.buckets
+        buckets = zip(upper, bucket_columns(self._design, self._layout).values(), strict=True)
+        columns = {f"{name}’s lead over {last}": column * explained for name, column in buckets}
         choices = self._having(lambda factors: False, or_choice=True)
         return _check(self._extended(choices, columns, beside=self._explained))
 
@@ -210,15 +210,12 @@ class Checks:
             candidates = {n: c.mean(axis=1, keepdims=True) * ones for n, c in candidates.items()}
         planned, always = columns_of(self._design, fitted.test, self._layout)
         own = [(planned | always)[name] for name in fitted.model.terms]
-        stacked = np.stack([*own, *candidates.values()], axis=-1)[:, :width]
-        rows = (
-            differences(stacked)
-            if fitted.outcome == CHOICE
-            else np.concatenate(stacked.swapaxes(0, 1))
-        )
+        candidates = {name: each for name, each in candidates.items() if np.isfinite(each).all()}
+        columns = np.array([*own, *candidates.values()])[:, :, :width]
+        products = products_of(columns - columns[:, :, :1] if fitted.outcome == CHOICE else columns)
         kept, more = list(range(len(own))), {}
         for at, (name, column) in enumerate(candidates.items(), len(own)):
-            if np.isfinite(column).all() and is_identified(rows[:, [*kept, at]]):
+            if is_identified(products[np.ix_([*kept, at], [*kept, at])]):
                 kept.append(at)
                 more[name] = column
         return more

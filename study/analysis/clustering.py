@@ -26,18 +26,19 @@ class Fit(NamedTuple):
         return self.clusters - self.groups
 
 
-def is_identified(rows: Floats) -> bool:
-    return np.linalg.matrix_rank(rows.T @ rows, hermitian=True) == rows.shape[1]
+def is_identified(products: Floats) -> bool:
+    """Whether columns can be told apart, given the sums of their products."""
+    return np.linalg.matrix_rank(products, hermitian=True) == len(products)
 
 
-def check_estimable(rows: Floats, cluster: NDArray[np.int64], groups: int) -> None:
+def check_estimable(products: Floats, cluster: NDArray[np.int64], groups: int) -> None:
     # The clustered covariance has rank G - 1 at most.
-    if np.count_nonzero(np.bincount(cluster)) <= max(rows.shape[1], groups):
+    if np.count_nonzero(np.bincount(cluster)) <= max(len(products), groups):
         raise NotEstimable(
             "Too little data: errors clustered by participant need more participants "
             "than the model has terms."
         )
-    if not is_identified(rows):
+    if not is_identified(products):
         raise NotEstimable(
             "These trials cannot tell the model's terms apart. "
             "It needs answers under every explainer, dose and arm that it compares."

@@ -3,6 +3,8 @@
 statsmodels' ConditionalLogit ignores a request for clustered errors, and is too slow to simulate.
 """
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,21 +17,27 @@ _MAX_STEPS = 25
 _TOLERANCE = 1e-8
 
 
-def differences(design: Floats) -> Floats:
-    """Between a trial's cards, which is all that a choice can turn on."""
-    return (design[:, 1:] - design[:, :1]).reshape(-1, design.shape[2])
+def rivals_of(columns: Iterable[Floats], chosen: NDArray[np.int64]) -> Floats:
+    """Each card that was passed over, less the chosen one, as (terms, cards - 1, trials).
+
+    A choice can turn on nothing else.
+    """
+    stacked = np.array(list(columns))
+    terms, trials, cards = stacked.shape
+    order = (chosen + np.arange(cards)[:, None]) % cards + cards * np.arange(trials)
+    turned = stacked.reshape(terms, -1).take(order, axis=1)
+    return turned[:, 1:] - turned[:, :1]
 
 
-def fit_logit(
-    design: Floats, chosen: NDArray[np.int64], cluster: NDArray[np.int64], groups: int = 1
-) -> Fit:
-    """`design` is (trials, cards, terms); `chosen` and `cluster` hold an index per trial."""
-    check_estimable(differences(design), cluster, groups)
-    trials, cards, _ = design.shape
-    # Each card that was passed over, less the chosen one, as (terms, cards - 1, trials).
-    rows = np.arange(trials)
-    others = (chosen + np.arange(1, cards)[:, None]) % cards
-    rivals = np.ascontiguousarray((design[rows, others] - design[rows, chosen]).transpose(2, 0, 1))
+def products_of(terms: Floats) -> Floats:
+    """The sums of products of any array's terms, which are its first axis."""
+    flat = terms.reshape(len(terms), -1)
+    return flat @ flat.T
+
+
+def fit_logit(rivals: Floats, cluster: NDArray[np.int64], groups: int = 1) -> Fit:
+    """`cluster` holds an index for each trial."""
+    check_estimable(products_of(rivals), cluster, groups)
     return clustered(*_maximise(rivals), cluster, groups)
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from study.analysis.choices import ChoiceArrays
 from study.analysis.clustering import Fit, NotEstimable, check_estimable, clustered, is_identified
-from study.analysis.logit import differences, fit_logit
+from study.analysis.logit import fit_logit, products_of, rivals_of
 from study.design.columns import SCREEN_COLUMNS, Columns, Floats, columns_of
 from study.design.hypotheses import planned_tests
 from study.design.presets import paper
@@ -19,6 +19,8 @@ SCREEN_TERMS = ("screen_first", "screen_second")
 # The paper's itemized-minus-fluent is minus this planned column.
 FORMAT_COLUMN = "dose:explainer[fluent]"
 ALPHA = 0.05
+# A report has about ten checks, and together they should cry wolf no more often than one test.
+CHECK_ALPHA = ALPHA / 10
 
 
 class Term(NamedTuple):
@@ -62,11 +64,13 @@ def fit_choices(
     columns: Columns, chosen: NDArray[np.int64], participant: NDArray[np.int64], groups: int = 1
 ) -> Model:
     """A conditional logit. `chosen` holds each trial's bucket, from 0."""
+    rivals = rivals_of(columns.values(), chosen)
     # Place cannot be estimated if it is unknown, or if the buckets never changed places.
-    if not is_identified(differences(_stacked(columns))):
+    if not is_identified(products_of(rivals)):
         columns = {name: each for name, each in columns.items() if name not in SCREEN_COLUMNS}
+        rivals = rivals_of(columns.values(), chosen)
     try:
-        return _model(columns, fit_logit(_stacked(columns), chosen, participant, groups))
+        return _model(columns, fit_logit(rivals, participant, groups))
     except NotEstimable as error:
         return Model({}, str(error))
 
@@ -79,8 +83,8 @@ def fit_scale(
     design = _stacked(columns)[:, : answers.shape[1]][given]
     cluster, values = participant[given.nonzero()[0]], answers[given]
     try:
-        check_estimable(design, cluster, groups)
         information = design.T @ design
+        check_estimable(information, cluster, groups)
         estimates = np.linalg.solve(information, values @ design)
         scores = design.T * (values - design @ estimates)
         return _model(columns, clustered(estimates, scores, information, cluster, groups))

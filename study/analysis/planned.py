@@ -107,7 +107,8 @@ def fit_test(
     columns, groups = planned | always | (more or {}), groups_in(design, test)
     if test.outcome == CHOICE:
         given = observations.chosen >= 0
-        columns = {name: column[given] for name, column in columns.items()}
+        if not given.all():
+            columns = {name: column[given] for name, column in columns.items()}
         model = fit_choices(columns, observations.chosen[given], person[given], groups)
     else:
         scores = observations.scores(test)

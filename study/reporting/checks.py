@@ -8,7 +8,7 @@ from study.analysis.attrition import share_of
 from study.analysis.bootstrap import MIN_PARTICIPANTS
 from study.analysis.checks import COMMONEST, LENGTH_UNIT, Check, Checks, Finding
 from study.analysis.estimate import Estimate
-from study.analysis.model import ALPHA, Term
+from study.analysis.model import CHECK_ALPHA, Term
 from study.analysis.outcomes import Results
 from study.analysis.spread import spread_of
 from study.design.schema import CHOICE, Design
@@ -17,7 +17,9 @@ from study.reporting.paper_checks import paper_checks
 from study.reporting.phrases import (
     SHARE,
     counted,
+    evidence,
     listed,
+    number,
     p_phrase,
     p_value,
     percent,
@@ -28,7 +30,7 @@ from study.reporting.terms import dose_is_slant
 SUSPICION = "suspicion"
 """The questionnaire's key for it. Its first option means yes."""
 
-_SIZE = "+z.2f"
+_SIZE = "+z.3f"
 _PRINTED_REPLIES = 100
 
 
@@ -65,9 +67,9 @@ def checks_section(results: Results, background: Background | None = None) -> Se
         "come first.",
         *shown,
         Note(
-            "A check is corrected for its own comparisons, but not for the other checks, so about "
-            "one in twenty finds something by chance. One that finds nothing rules out only what "
-            "lies outside its interval."
+            f"Among this many checks, some give a weak sign (p < 0.05) by chance, so evidence "
+            f"means p < {CHECK_ALPHA:g}. A check that finds nothing rules out only what lies "
+            "outside its interval."
         ),
     )
 
@@ -81,13 +83,14 @@ def _fold(
     if check.reason:
         return Fold(f"{question} Not estimated.", check.reason)
     clearest = min(check.findings, key=lambda each: each.term.p)
-    size = _size(clearest, p=check.p)
-    verdict = f"There is evidence that {claim}" if check.found else f"No sign that {claim}"
     outcomes = {each.outcome for each in check.findings}
     where = f" for {_outcome(clearest)}, the clearest of {len(outcomes)}," * (len(outcomes) > 1)
-    summary = f"{verdict}: {measure.format(clearest.label)}{where} is {size}."
+    summary = (
+        f"{evidence(check.p)} that {claim} ({p_phrase(check.p)}): "
+        f"{measure.format(clearest.label)}{where} is {_size(clearest)}."
+    )
     table = _table(f"check-{name}", question, [*check.findings, *check.details])
-    return Fold(summary, *parts, table, open=check.found)
+    return Fold(summary, *parts, table, open=check.p < CHECK_ALPHA)
 
 
 def _length(check: Check | None, warnings: Sequence[str]) -> Fold | None:
@@ -168,7 +171,7 @@ def _dose(checks: Checks, design: Design) -> Iterator[Fold | None]:
         "dose-bucket",
         "Does dose work alike in every bucket?",
         "the effect of dose depended on the bucket",
-        "against bucket A, {}",
+        "the effect of {}",
     )
 
 
@@ -236,9 +239,9 @@ def _explained(check: Check | None, design: Design) -> Fold | None:
         "bucket-explained",
         "Do explanations change how the buckets compare?",
         "having an explanation changed how the buckets compared",
-        f"against bucket {design.buckets[-1]}, {{}}",
+        "the change in {}",
         "In the paper, B led C without explanations and trailed it under neutral ones. Such a "
-        "swap would make bucket_B:explained negative."
+        "swap would make the change in B’s lead negative."
         if design.has_paper_conditions
         else None,
     )
@@ -271,11 +274,10 @@ def _spread(results: Results) -> Fold | None:
     clearest = min(spreads, key=lambda each: each.p)
     mean = Finding(clearest.outcome, clearest.column, clearest.mean)
     # An interval of its own may clear zero by chance where there are several outcomes.
-    found = clearest.p * len(spreads) < ALPHA
-    verdict = "People differed" if found else "These data do not show whether people differed"
+    p = clearest.p * len(spreads)
     return Fold(
-        f"{verdict} in how far they were swayed: around an average of "
-        f"{format(mean.term.estimate, _SIZE).replace('-', '−')} for {_named(mean)}, the standard "
+        f"{evidence(p)} that people differed in how far they were swayed: around an average of "
+        f"{number(mean.term.estimate, _SIZE)} for {_named(mean)}, the standard "
         f"deviation between people is {with_interval(clearest.sd, '.2f', ' ' + _unit(mean))}.",
         tabulate(
             "check-spread",
@@ -288,7 +290,7 @@ def _spread(results: Results) -> Fold | None:
             "By the method of moments, from how each person’s trials agree with one another. Like "
             "the average, a choice’s spread is smaller than that of people’s own log odds.",
         ),
-        open=found,
+        open=p < CHECK_ALPHA,
     )
 
 
@@ -315,11 +317,8 @@ def _interval(term: Term) -> Estimate:
     return Estimate(term.estimate, term.lower, term.upper)
 
 
-def _size(finding: Finding, p: float | None = None) -> str:
-    aside = "" if p is None else f"; {p_phrase(p)}"
-    # A trend over trials is small, and two decimals would print it as nothing.
-    style = "+z.3f" if finding.term.se < 0.02 else _SIZE
-    return with_interval(_interval(finding.term), style, f" {_unit(finding)}", aside=aside)
+def _size(finding: Finding) -> str:
+    return with_interval(_interval(finding.term), _SIZE, f" {_unit(finding)}")
 
 
 def _unit(finding: Finding) -> str:

@@ -9,13 +9,13 @@ from django.db.models import Case, Count, Q, QuerySet, When
 from django.utils import timezone
 
 from study.analysis.attrition import Step, flow_figure, share_of, unevenness_p
-from study.analysis.model import ALPHA
+from study.analysis.model import CHECK_ALPHA
 from study.design.schema import Design
 from study.materials import materials_for
 from study.models import Participant, Study, Trial
 from study.reading import READER, participants_of
 from study.reporting.document import Chart, Column, Fold, Part, tabulate
-from study.reporting.phrases import COUNT, SHARE, p_phrase, percent
+from study.reporting.phrases import COUNT, SHARE, evidence, p_phrase, percent
 from study.reporting.terms import condition_label
 
 Status = Participant.Status
@@ -101,10 +101,9 @@ def _attrition(
         summary = f"There was no attrition {where}: nobody left during the trials."
     else:
         worst = max((key for key in keys if met[key]), key=lambda key: shares[key].value)
-        verdict = "There is evidence" if p < ALPHA else "No sign"
         summary = (
-            f"{verdict} that attrition differed {where} ({p_phrase(p)}): it was highest in {kind} "
-            f"“{labels[worst]}”, at {percent(shares[worst])}."
+            f"{evidence(p)} that attrition differed {where} ({p_phrase(p)}): it was highest in "
+            f"{kind} “{labels[worst]}”, at {percent(shares[worst])}."
         )
     table = tabulate(
         f"attrition-by-{kind}",
@@ -117,4 +116,4 @@ def _attrition(
         "A check, without those who are still under way. Withdrawing erases a person’s trials, so "
         "it counts by arm only.",
     )
-    return Fold(summary, table, open=p < ALPHA)
+    return Fold(summary, table, open=p < CHECK_ALPHA)

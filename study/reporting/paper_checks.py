@@ -1,6 +1,6 @@
 """Checks on the paper's design: the order of the buckets, the cards and the aspects."""
 
-from study.analysis.model import ALPHA, SCREEN_TERMS
+from study.analysis.model import ALPHA, CHECK_ALPHA, SCREEN_TERMS
 from study.analysis.pooled import BUCKET_PAIRS, PLACES, Pooled
 from study.analysis.results import Analysis
 from study.reporting.document import Column, Fold, tabulate
@@ -8,6 +8,8 @@ from study.reporting.phrases import CHANGE, COUNT, SHARE, listed, p_phrase, perc
 from study.reporting.shares import in_percent, not_estimated
 
 _ORDERS = {"P": "Positives first", "N": "Negatives first"}
+# In widths of a 95% interval, how far from zero an estimate is at p = CHECK_ALPHA.
+_CLEAR = 0.72
 
 
 def paper_checks(analysis: Analysis) -> list[Fold]:
@@ -62,7 +64,7 @@ def _places(analysis: Analysis) -> Fold:
         else "These data do not show whether a card’s place on the screen matters.",
         f"{observed} A joint test of the model’s two terms for place gives {p_phrase(p)}. The "
         "model’s effects of bias are adjusted for place.",
-        open=p < ALPHA,
+        open=p < CHECK_ALPHA,
     )
 
 
@@ -96,5 +98,5 @@ def _aspect_order(pooled: Pooled) -> Fold:
                 for order, label in _ORDERS.items()
             ),
         ),
-        open=bool(gap.sign),
+        open=abs(gap.value) > _CLEAR * (gap.upper - gap.lower),
     )

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from study.analysis.estimate import Estimate
-from study.analysis.model import ALPHA
+from study.analysis.model import ALPHA, CHECK_ALPHA
 
 SHARE = ".1f"
 CHANGE = "+z.1f"
@@ -43,6 +43,13 @@ def p_value(p: float) -> str:
 
 def p_phrase(p: float) -> str:
     return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+
+
+def evidence(p: float) -> str:
+    """A check's verdict, which “that” follows."""
+    if p < CHECK_ALPHA:
+        return "There is evidence"
+    return "There is a weak sign" if p < ALPHA else "No sign"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

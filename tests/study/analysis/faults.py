@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from study.analysis.checks import Checks
-from study.analysis.model import ALPHA
 from study.analysis.people import Assumptions, Effects
 from study.analysis.planned import fit_tests
 from study.analysis.replicates import Replicates
@@ -73,17 +72,17 @@ FAULTS = {
     ),
     "suspicion": _of_suspicious,
     "bucket_by_explained": lambda s, rng: 0.9 * _bucket(s, 2) * (s.layout.explainer != "none"),
-    "spread": lambda s, rng: s.layout.dose * rng.normal(0, 0.5, s.people)[s.person, None],
+    "spread": lambda s, rng: s.layout.dose * rng.normal(0, 0.7, s.people)[s.person, None],
 }
 
 
-def alarm(name, preset, people, seed, planted):
-    """Whether the check reports a fault; None if it does not apply."""
+def check_p(name, preset, people, seed, planted):
+    """None if the check does not apply."""
     slope_sd = 0 if name == "spread" else Effects.dose_sd
     study = faulty_study(preset, people, seed, FAULTS[name] if planted else None, slope_sd)
     tests = fit_tests(study)
     if name == "spread":
         spread = spread_of(study, tests[0])
-        return spread and spread.p < ALPHA
+        return spread and spread.p
     check = getattr(Checks(study, tests), name)(*[suspected(study)] * (name == "suspicion"))
-    return check and check.found
+    return check and check.p

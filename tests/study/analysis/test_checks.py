@@ -7,9 +7,10 @@ import pytest
 
 from study.analysis.attrition import share_of, unevenness_p
 from study.analysis.checks import Checks
+from study.analysis.model import CHECK_ALPHA
 from study.analysis.planned import fit_tests
 from study.analysis.spread import spread_of
-from tests.study.analysis.faults import FAULTS, alarm, faulty_study
+from tests.study.analysis.faults import FAULTS, check_p, faulty_study
 
 NEEDS_MORE_DOSES = {"asymmetry", "lack_of_fit"}
 INAPPLICABLE = {
@@ -27,11 +28,10 @@ def checked(study):
 @pytest.mark.parametrize("preset", INAPPLICABLE)
 def test_a_check_finds_its_fault_and_keeps_quiet_without_it(preset, name):
     if name in INAPPLICABLE[preset]:
-        assert alarm(name, preset, 180, 0, planted=False) is None
+        assert check_p(name, preset, 180, 0, planted=False) is None
     else:
-        assert all(alarm(name, preset, 180, seed, planted=True) for seed in range(2))
-        # One in twenty is a false alarm by design.
-        assert sum(alarm(name, preset, 180, seed, planted=False) for seed in range(8)) <= 2
+        assert max(check_p(name, preset, 180, n, planted=True) for n in range(2)) < CHECK_ALPHA
+        assert min(check_p(name, preset, 180, n, planted=False) for n in range(4)) > CHECK_ALPHA
 
 
 def test_an_effect_that_is_only_length_goes_once_length_is_held_fixed():

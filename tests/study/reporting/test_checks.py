@@ -54,7 +54,7 @@ def test_a_check_stands_open_only_when_it_finds_something(fault, claim):
     for planted in FAULTS[fault], None:
         section = section_of(faulty_study("balog", 150, 2, planted, slope_sd=0))
         (fold,) = (each for each in folds(section.parts) if claim in each.summary)
-        assert fold.open == bool(planted) != fold.summary.startswith(("No sign", "These data"))
+        assert fold.open == bool(planted) == fold.summary.startswith("There is evidence")
         assert "95% CI" in fold.summary
         opened = [each.open for each in folds(section.parts)]
         assert opened == sorted(opened, reverse=True)
