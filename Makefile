@@ -3,7 +3,7 @@ BIN := .venv/bin
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal --durations 10
 UV_VERSION := 0.13.15
 
-.PHONY: install demo test test-postgres lint audit
+.PHONY: install demo test test-postgres lint audit messages
 
 install: .venv/installed
 
@@ -34,3 +34,13 @@ lint: install
 audit: install
 	$(BIN)/uv export --quiet --frozen --all-extras --no-emit-project --output-file .venv/locked.txt
 	$(BIN)/uv tool run pip-audit --strict --disable-pip --requirement .venv/locked.txt
+
+# Collects the participants' sentences into study/locale, and compiles the translations.
+messages: install
+	ln -sfn study/locale locale  # or the templates, which are outside the app, would have none
+	$(BIN)/django-admin makemessages -l de -l es -l fr -e html,py --no-wrap --no-obsolete \
+		--add-location file -i study/locale -i tests -i benchmarks -i examples -i 'templates/admin/*'
+	rm locale
+	# Not msgfmt, which refuses a sentence that leaves out a noun so as not to depend on its gender.
+	for po in study/locale/*/*/django.po; do $(BIN)/python -c \
+		"import polib; polib.pofile('$$po').save_as_mofile('$${po%.po}.mo')"; done

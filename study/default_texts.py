@@ -150,7 +150,7 @@ def _slant(design: Design) -> str:
     if len(by_arm) > 1:
         share = _("some")
     else:
-        share = _("all") if design.trials in by_arm else in_words(*by_arm)
+        share = _("each") if design.trials in by_arm else in_words(*by_arm)
     if design.cards == 1:
         sentence = _(
             "In %(share)s of the %(trials)s recommendations, **we deliberately slanted the note**, "

@@ -4,6 +4,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NotRequired
 
 from django.core.files.storage import default_storage
+from django.utils import translation
 from django.utils.safestring import SafeString
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
@@ -20,6 +21,7 @@ from recommender.models import MODEL_WRITTEN, Catalog
 from study.design.plans import Assignment
 from study.design.presets import design_of
 from study.design.schema import Design
+from study.languages import spoken
 from study.models import Snapshot, Study
 from study.wording import as_html
 
@@ -142,6 +144,12 @@ class Materials(Part):
     @property
     def ensemble(self) -> Ensemble:
         return load_ensemble(self.catalog.model_file)
+
+    @cached_property
+    def spoken(self) -> FrozenCatalog:
+        """The catalog, with its nouns and verb in the study's language."""
+        with translation.override(self.settings.language):
+            return self.catalog.model_copy(update=spoken(self.catalog))
 
     @cached_property
     def wording(self) -> dict[str, SafeString]:

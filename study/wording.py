@@ -11,6 +11,7 @@ from recommender.models import Catalog
 from study.default_texts import TEXTS, in_words
 from study.design.presets import paper
 from study.design.schema import Design
+from study.languages import spoken
 from study.models import Question
 
 # No images: a participant page loads nothing from another origin.
@@ -33,11 +34,10 @@ def without_blanks(text: str) -> str:
 
 def default_wording(name: str, catalog: Catalog, design: Design | None = None) -> str:
     """In the active language, and for the paper's design unless another is given."""
-    design = design or paper()
+    design, words = design or paper(), spoken(catalog)
     return "\n\n".join(TEXTS[name](catalog, design)) % {
-        "noun": catalog.noun,
-        "nouns": catalog.noun_plural,
-        "verb": catalog.verb,
+        **words,
+        "nouns": words["noun_plural"],
         "trials": in_words(design.trials),
         "cards": in_words(design.cards),
         "arms": in_words(len(design.arms)),
@@ -64,7 +64,7 @@ def default_questions(catalog: Catalog, design: Design | None = None) -> list[Qu
         ("gender", _("What is your gender?"), genders),
         (
             "hours",
-            hours % {"nouns": catalog.noun_plural},
+            hours % {"nouns": spoken(catalog)["noun_plural"]},
             [_("Under 2 hours"), *spans, _("Over 16 hours")],
         ),
         ("guided", guided, []),

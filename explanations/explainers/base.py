@@ -81,6 +81,7 @@ class Explainer(BaseModel):
     listed: ClassVar[bool] = False
     """Whether a card shows the aspects, with thumbs, in place of the text."""
     uses_fluent_texts: ClassVar[bool] = False
+    english_only: ClassVar[bool] = False
     served: ClassVar[bool] = False
     """Whether it asks a lab's service, which the launch page then tries."""
 

@@ -26,6 +26,7 @@ class Erra(Explainer):
     """A sentence that the catalog's ERRA model writes for this person."""
 
     built_in = True
+    english_only = True
     doses = range(1)
 
     stand_in: StrictBool = False

@@ -9,6 +9,7 @@ class Fluent(Explainer):
     """The itemized aspects in a sentence or two, written ahead and checked for faithfulness."""
 
     built_in = True
+    english_only = True
     uses_fluent_texts = True
 
     @property

@@ -162,7 +162,7 @@ def _show(person: Participant, step: str, **more: list[str]) -> Response:
         "contact": materials.contact,
         "language": materials.settings.language,
         "rehearsal": person.study.rehearsal,
-        **materials.catalog.model_dump(include={"noun", "noun_plural", "verb", "attribution"}),
+        **materials.spoken.model_dump(include={"noun", "noun_plural", "verb", "attribution"}),
     }
     return Response(
         {

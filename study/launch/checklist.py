@@ -4,13 +4,13 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
-from django.utils.translation import check_for_language
 
 from explanations.services import Service
 from recommender.catalogs import load_ratings
 from recommender.errors import SlantError
 from recommender.sources.item_table import namesakes_note
 from study.design.assignment import block_length
+from study.languages import is_english, language_faults
 from study.materials import Materials
 from study.models import Study
 from study.recruitment.warnings import fielding_warnings
@@ -42,8 +42,8 @@ def blockers(materials: Materials) -> list[str]:
     wording = materials.markdown
     if empty := [name for name, text in wording.items() if not text.strip()]:
         found.append(f"This wording is empty: {', '.join(empty)}. Write it on the study's page.")
-    if not check_for_language(language := materials.settings.language):
-        found.append(f"{language!r} is not a language code that Slant knows, such as de or pt-br.")
+    if materials.format > 1:  # a study that opened without this check can still be rehearsed
+        found += language_faults(materials.settings.language, materials.design)
     return found
 
 
@@ -81,6 +81,12 @@ def _about_materials(materials: Materials) -> Iterator[str]:
         yield (
             f"A quick stage 1 finds unseen {nouns} where the ensemble ranks them, so the ranking "
             "service can only reorder those. Use the grid or the full stage 1 to study it."
+        )
+    if not is_english(language := materials.settings.language):
+        yield (
+            f"Titles, synopses and explanations are shown as the catalog has them: check that they "
+            f"are in {language}. Slant's own translations are model-written, and no native "
+            "speaker has checked them, so read a rehearsal through."
         )
     yield from materials.audit_warnings
     if materials.model_written:

@@ -2,9 +2,11 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from recommender.errors import SlantError
+from study.languages import design_in, spoken
 from study.models import Question, Study
 from study.wording import default_questions, default_wording
 
@@ -25,13 +27,12 @@ def create_study(study: Study, questions: list[Question] | None = None) -> Study
     except ValidationError as error:
         problems = (f"{name}: {' '.join(why)}" for name, why in error.message_dict.items())
         raise SlantError(f"Cannot create {study.slug!r}. {' '.join(problems)}") from error
-    study.title = study.title or _("Choosing %(nouns)s") % {"nouns": study.catalog.noun_plural}
-    design = study.read_design()
-    for name in Study.WORDING:
-        setattr(study, name, getattr(study, name) or default_wording(name, study.catalog, design))
+    study.design = design_in(study.language, study.design)
+    for name, text in _default_texts(study).items():
+        setattr(study, name, getattr(study, name) or text)
     study.save()
     if questions is None:
-        questions = default_questions(study.catalog, design)
+        questions = _default_questions(study)
     for question in questions:
         question.pk, question.study = None, study
     Question.objects.bulk_create(questions)
@@ -39,15 +40,33 @@ def create_study(study: Study, questions: list[Question] | None = None) -> Study
 
 
 def follow_design(edited: Study, stored: Study) -> list[str]:
-    """Renew a draft's wording where it is still the default of its former design or catalog.
+    """Renew what is still the default of a draft's former design, catalog or language.
 
-    Returns the fields that it changed on `edited`, which it does not save.
+    It updates such questions, and returns the fields that it changed on `edited` without saving.
     """
     renewed = []
-    for name in Study.WORDING:
-        former = default_wording(name, stored.catalog, stored.read_design())
-        text = default_wording(name, edited.catalog, edited.read_design())
-        if text != former and getattr(edited, name).split() == former.split():
+    former = _default_texts(stored)
+    for name, text in _default_texts(edited).items():
+        if text != former[name] and getattr(edited, name).split() == former[name].split():
             setattr(edited, name, text)
             renewed.append(name)
+    if (design := design_in(edited.language, edited.design, stored.language)) != edited.design:
+        edited.design = design
+        renewed.append("design")
+    for old, new in zip(_default_questions(stored), _default_questions(edited), strict=True):
+        untouched = stored.questions.filter(key=old.key, text=old.text, options=old.options)
+        untouched.update(text=new.text, options=new.options)
     return renewed
+
+
+def _default_texts(study: Study) -> dict[str, str]:
+    with translation.override(study.language):
+        title = _("Choosing %(nouns)s") % {"nouns": spoken(study.catalog)["noun_plural"]}
+        design = study.read_design()
+        texts = {name: default_wording(name, study.catalog, design) for name in Study.WORDING}
+    return {"title": title, **texts}
+
+
+def _default_questions(study: Study) -> list[Question]:
+    with translation.override(study.language):
+        return default_questions(study.catalog, study.read_design())

@@ -48,7 +48,7 @@ def find_page(visit: Visit, number: int) -> RatingPage:
 
 
 def content(visit: Visit, page: RatingPage) -> dict[str, Any]:
-    unseen = _("Not %(verb)s") % {"verb": visit.materials.catalog.verb}
+    unseen = _("Not %(verb)s") % {"verb": visit.materials.spoken.verb}
     labels = (unseen, _("Disliked"), _("Neutral"), _("Liked"))
     shown: dict[str, Any] = {
         "page": page.number,

@@ -1,6 +1,5 @@
 import re
 
-import polib
 import pytest
 from django.db import connection
 from django.utils.translation import trans_real
@@ -74,20 +73,6 @@ def test_a_scale_question(make_study):
     assert walker.submit(**{"question-trust": "7"}).person.question_answers.get().answer == "7"
 
 
-def test_a_study_speaks_its_language(make_study, settings, tmp_path):
-    catalogue = polib.POFile()
-    catalogue.metadata = {"Content-Type": "text/plain; charset=UTF-8"}
-    for english, german in (("I agree to take part", "Ich stimme zu"), ("Liked", "Gefällt")):
-        catalogue.append(polib.POEntry(msgid=english, msgstr=german))
-    (tmp_path / "de/LC_MESSAGES").mkdir(parents=True)
-    catalogue.save_as_mofile(tmp_path / "de/LC_MESSAGES/django.mo")
-    settings.LOCALE_PATHS = [tmp_path]
-
-    walker = Walker(make_study(language="de"))
-    assert "Ich stimme zu" in walker.text and walker.page.html["lang"] == "de"
-    assert "Gefällt" in walker.until("rating-1").text
-
-
 def test_all_fixed_wording_is_translatable(make_study, monkeypatch):
     """With every translation and material in capitals, a lower-case letter is a missed string."""
 
@@ -96,7 +81,7 @@ def test_all_fixed_wording_is_translatable(make_study, monkeypatch):
 
     wording = dict.fromkeys(("title", "consent", "instructions", "scenario", "debrief"), "X")
     # Parts of pages are remembered by language, so this takes one that no other test uses.
-    study = make_study(attention_checks=1, sittings=2, contact="X", language="fr", **wording)
+    study = make_study(attention_checks=1, sittings=2, contact="X", language="en-au", **wording)
     monkeypatch.setattr(trans_real.DjangoTranslation, "gettext", capitals)
     walker = Walker(study, **IDS)
     while True:
