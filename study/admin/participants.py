@@ -37,7 +37,7 @@ class ParticipantAdmin(AdminWithPages):
     ordering = ["-id"]
     view_on_site = False
     fields = [
-        *("public_id", "study", "simulated", "platform_id", "status", "step"),
+        *("public_id", "study", "simulated", "agent", "platform_id", "status", "step"),
         *("included", "exclusion_reason", "slot", "ending", "paid"),
         *("failed_checks", "flags", "median_choice_ms", "hidden_percent"),
         *("started", "consented_at", "consent_version", "finished_at", "answers"),

@@ -1,10 +1,13 @@
 """Filling a rehearsal with simulated participants, as a background job."""
 
+import os
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponseBase
 
+from explanations.llm import ModelError
+from explanations.llm.settings import Settings
 from recommender.admin.jobs import start
 from recommender.admin.pages import address_of, page_of, render_page
 from recommender.jobs.models import Made
@@ -15,7 +18,8 @@ from study.launch.slots import raise_target
 from study.materials import materials_for
 from study.models import Study
 from study.models.studies import MAX_PARTICIPANTS
-from study.participation.simulation import check_can_simulate, fill_rehearsal
+from study.participation.agents.pilot import calls_per_agent, fill_with_agents
+from study.participation.simulation import check_can_simulate, check_one_kind, fill_rehearsal
 
 
 class SimulationForm(EffectsForm):
@@ -30,6 +34,7 @@ class SimulationForm(EffectsForm):
 @page_of(Study, "simulate", "change")
 def simulate(request: HttpRequest, study: Study) -> HttpResponseBase:
     check_can_simulate(study)
+    check_one_kind(study)
     design = materials_for(study).design
     form = SimulationForm(design, request.POST or None, initial={"participants": study.target})
     if not form.is_valid():
@@ -44,4 +49,43 @@ def simulate_people(
     found, owner = study_for(study, user)
     raised = " Its target was raised to match." * raise_target(found, participants, owner)
     summary = fill_rehearsal(progress, found.slug, participants, **options)
+    return Made(summary + raised, address_of(found, "analysis"), "See the analysis")
+
+
+class PilotForm(forms.Form):
+    participants = forms.IntegerField(
+        label="Agents",
+        min_value=1,
+        max_value=MAX_PARTICIPANTS,
+        initial=12,
+        help_text="Until this many have finished.",
+    )
+    provider = forms.ChoiceField(
+        label="Model", choices=[("gemini", "Gemini"), ("openai", "An OpenAI-compatible server")]
+    )
+
+    def clean_provider(self) -> str:
+        try:
+            return Settings.read(self.cleaned_data["provider"], os.environ).provider
+        except ModelError as error:
+            raise forms.ValidationError(f"{error} Then restart Slant.") from error
+
+
+@page_of(Study, "pilot", "change")
+def pilot(request: HttpRequest, study: Study) -> HttpResponseBase:
+    check_can_simulate(study)
+    form = PilotForm(request.POST or None, label_suffix="")
+    if not form.is_valid():
+        context = {"form": form, "calls": calls_per_agent(study)}
+        return render_page(request, study, "pilot", "Pilot with a language model", context)
+    arguments = {"study": study.pk, "user": request.user.pk, **form.cleaned_data}
+    return start(request, send_agents, f"Pilot {study} with a language model", arguments)
+
+
+def send_agents(
+    progress: Progress, study: int, user: int, participants: int, provider: str
+) -> Made:
+    found, owner = study_for(study, user)
+    raised = " Its target was raised to match." * raise_target(found, participants, owner)
+    summary = fill_with_agents(progress, found.slug, participants, provider)
     return Made(summary + raised, address_of(found, "analysis"), "See the analysis")

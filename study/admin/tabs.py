@@ -49,6 +49,10 @@ class ShownTab:
         return any(link.current for link in self.links)
 
 
+def _rehearsing(study: Study) -> bool:
+    return study.rehearsal and study.status == Status.OPEN
+
+
 def _opened(study: Study) -> bool:
     return study.status != Status.DRAFT
 
@@ -86,9 +90,8 @@ TABS: dict[type[Model], list[Tab]] = {
             "Rehearse",
             [
                 Page("Rehearsals", "rehearse", when=lambda study: not study.rehearsal),
-                Page(
-                    "Simulate", "simulate", when=lambda s: s.rehearsal and s.status == Status.OPEN
-                ),
+                Page("Simulate", "simulate", when=_rehearsing),
+                Page("Pilot", "pilot", when=_rehearsing),
             ],
             lambda s: "Only while it is open." if s.rehearsal and s.status != Status.OPEN else "",
         ),

@@ -48,7 +48,9 @@ def add_legend(figure: "Figure", handles: Sequence[Any], labels: Sequence[str]) 
 def stamp(figure: "Figure", words: str) -> "Figure":
     """Write what the data are into the figure itself, which travels without its caption."""
     axes = figure.axes[0]
-    axes.text(1, 0.96, words, transform=axes.transAxes, ha="right", va="top", color=QUIET, size=8)
+    axes.text(
+        1, 0.96, words, transform=axes.transAxes, ha="right", va="top", color=QUIET, size=8
+    ).set_parse_math(False)
     return figure
 
 

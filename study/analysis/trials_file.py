@@ -18,7 +18,7 @@ _REQUIRED = ("participant", "condition", "biased_bucket", "chosen_bucket")
 _MARKS = ("simulated", "interim")
 _OPTIONAL = (
     *("included", "status", "format", "screen_order", "aspect_order", "position"),
-    *("dose", "fallback", *_MARKS),
+    *("dose", "fallback", "agent", *_MARKS),
 )
 OTHER_DESIGN = "is not of the paper's design. Analyse the whole export, with --export or load()."
 
@@ -28,6 +28,7 @@ class TrialsFile(NamedTuple):
     excluded: list[Choice] | None  # of people who completed; None if the file does not say who did
     simulated: bool
     interim: bool
+    agent: str = ""
 
 
 def read_choices(path: "str | os.PathLike[str] | DataFrame") -> list[Choice]:
@@ -63,6 +64,7 @@ def _trials(table: Table) -> TrialsFile:
     included: list[Choice] = []
     excluded: list[Choice] = []
     marks: set[str] = set()
+    agents: set[str] = set()
     first_rows: dict[tuple[str, int], int] = {}
     any_design = {"dose", "fallback"} <= set(table.columns)  # as only such an export has both
     for row in table:
@@ -82,10 +84,16 @@ def _trials(table: Table) -> TrialsFile:
                     "Remove the copy, or give different people different ids."
                 )
         marks.update(mark for mark in _MARKS if not row.lacks(mark) and row.boolean(mark))
+        if not row.lacks("agent"):
+            agents.add(row["agent"])
         (included if counts else excluded).append(choice)
     known = {"status", "included"} <= set(table.columns)
     return TrialsFile(
-        included, excluded if known else None, "simulated" in marks, "interim" in marks
+        included,
+        excluded if known else None,
+        "simulated" in marks,
+        "interim" in marks,
+        ", ".join(sorted(agents)),
     )
 
 

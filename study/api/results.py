@@ -97,6 +97,7 @@ class AnalysisSerializer(serializers.Serializer):
     model = serializers.DictField(help_text="The conditional logit, with its `terms`.")
     simulated = serializers.BooleanField()
     interim = serializers.BooleanField()
+    agent = serializers.CharField(allow_null=True, help_text="The model that answered, in a pilot.")
 
 
 class ExportOptionsSerializer(serializers.Serializer):

@@ -11,7 +11,7 @@ from django.db.models.functions import Length
 from study.blinding import is_interim
 from study.design.conditions import GENERATED
 from study.design.schema import Design
-from study.export.people import ARM, INCLUDED, PARTICIPANT, SIMULATED, SLOT
+from study.export.people import AGENT, ARM, INCLUDED, PARTICIPANT, SIMULATED, SLOT
 from study.export.stimuli import ITEM, SYNOPSIS_SOURCE, TITLE
 from study.export.table import Column, Row, Table, among, stored, stream
 from study.materials import materials_for
@@ -88,9 +88,9 @@ def _cards(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
 def _answers(study: Study, columns: Sequence[Column]) -> Iterator[Row]:
     answers = TrialAnswer.objects.filter(trial__participant__study=study)
     answers = answers.order_by("trial__participant_id", "trial__position", "step", "id")
-    typed = int if columns[-1].type == "integer" else str
-    for *place, answer in stream(answers, *(column.lookup for column in columns)):
-        yield *place, typed(answer)
+    typed = int if columns[-2].type == "integer" else str
+    for *place, answer, agent in stream(answers, *(column.lookup for column in columns)):
+        yield *place, typed(answer), agent
 
 
 def _answer_type(design: Design) -> dict[str, str]:
@@ -186,6 +186,7 @@ TRIALS = Table(
         Column("interim", "boolean", "True if the study was a real one, and had not closed."),
         replace(ARM, source="participant__arm"),
         FALLBACK,
+        AGENT,
     ],
     stored(trials_of),
 )
@@ -245,6 +246,7 @@ CARDS = Table(
             "boolean",
             "Whether they said afterwards that they had already seen the item. Only a grid asks.",
         ),
+        replace(AGENT, source="trial__participant__agent"),
     ],
     _cards,
 )
@@ -270,6 +272,7 @@ TRIAL_ANSWERS = Table(
             "The point of a scale, from 1, or the option chosen.",
             narrowed=_answer_type,
         ),
+        replace(AGENT, source="trial__participant__agent"),
     ],
     _answers,
 )

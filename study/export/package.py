@@ -92,6 +92,7 @@ def write_package(
     materials = materials_for(study)
     notices = [
         "It holds simulated participants, who are not people." * about["simulated"],
+        about["agent"] and f"Their answers are model-made, by {about['agent']}.",
         "The study was still collecting data, so this is interim." * is_interim(study),
         "It holds platform ids: do not publish it." * about["identifiers"],
     ]

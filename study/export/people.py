@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from study.export.table import Column, Table, among, stored
-from study.models import Event, Participant, QuestionAnswer, Study
+from study.models import AgentReply, Event, Participant, QuestionAnswer, Study
 
 PARTICIPANT = Column(
     "participant",
@@ -26,6 +26,12 @@ ARM = Column(
     narrowed=among(lambda design: (arm.name for arm in design.arms)),
 )
 SIMULATED = Column("simulated", "boolean", "True for a simulated participant, who is no person.")
+AGENT = Column(
+    "agent",
+    "string",
+    "In a pilot, the name of the language model that answered: the row is then model-made.",
+    "participant__agent",
+)
 
 PARTICIPANTS = Table(
     "participants",
@@ -102,6 +108,7 @@ PARTICIPANTS = Table(
         ),
         ARM,
         Column("ranker", "string", "The service that ranked for them, or fallback and why not."),
+        replace(AGENT, source="agent"),
         Column("platform_id", "string", "Their id on the recruitment platform.", identifying=True),
         Column("submission_id", "string", "The platform's id of their visit.", identifying=True),
         Column("second_submission_id", "string", "That of a second sitting.", identifying=True),
@@ -117,12 +124,30 @@ QUESTIONNAIRE = Table(
         PARTICIPANT,
         Column("question", "string", "The question's key. study.json has its words and options."),
         Column("answer", "string", "The option or point chosen, or the text typed."),
+        AGENT,
     ],
     stored(
         lambda study: QuestionAnswer.objects.filter(participant__study=study).order_by(
             "participant_id", "id"
         )
     ),
+)
+
+AGENT_REPLIES = Table(
+    "agent_replies",
+    "One row for each reply of a language model in a pilot, usable or not, in order.",
+    [],
+    [
+        PARTICIPANT,
+        AGENT,
+        Column("step", "string", "The page, as in its address."),
+        Column("field", "string", "The form's field that was asked about."),
+        Column("request", "string", "The question, after the page's text if that was new."),
+        Column("reply", "string", "The model's words.", "text"),
+        Column("answer", "string", "What went into the form. Empty if the reply was unusable."),
+        Column("fault", "string", "Why it was unusable."),
+    ],
+    stored(lambda study: AgentReply.objects.filter(participant__study=study)),
 )
 
 EVENTS = Table(

@@ -56,6 +56,7 @@ def export_folder(
             about = {
                 "created": timezone.now(),
                 "simulated": people.filter(simulated=True).exists(),
+                "agent": people.agent(),
                 "identifiers": with_identifiers,
                 "files": files,
             }

@@ -25,6 +25,10 @@ class ParticipantQuerySet(models.QuerySet["Participant"]):
             Q(status=Participant.Status.ACTIVE, consented_at__isnull=False) | invitable
         )
 
+    def agent(self) -> str:
+        """The language model that answered as some of them, if any. A study has only one."""
+        return self.exclude(agent="").values_list("agent", flat=True).first() or ""
+
 
 class Participant(models.Model):
     class Status(models.TextChoices):

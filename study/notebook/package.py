@@ -41,6 +41,7 @@ class About(BaseModel):
     format: int
     interim: bool
     simulated: bool
+    agent: str = ""
 
 
 class Description(BaseModel):

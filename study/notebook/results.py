@@ -42,6 +42,7 @@ class Results:
         self._package = package
         self.name = package.description.name
         self.simulated = package.description.slant.simulated
+        self.agent = package.description.slant.agent
         self.interim = package.description.slant.interim
         self.table_names = list(dict.fromkeys([*table_names(package), "answers"]))
 
@@ -63,6 +64,7 @@ class Results:
 
     def __repr__(self) -> str:
         marks = "".join(f", {mark}" for mark in ("simulated", "interim") if getattr(self, mark))
+        marks += self.agent and f", model-made by {self.agent}"
         return f"<Results of {self.name}{marks}: {', '.join(self.table_names)}>"
 
     @cached_property
@@ -122,7 +124,12 @@ class Results:
                 f"The analysis needs the column {error}, which {self._package.place} lacks."
             ) from error
         return Findings(
-            self.name, evaluate(*samples), self.simulated, self.interim, background=background
+            self.name,
+            evaluate(*samples),
+            self.simulated,
+            self.interim,
+            background=background,
+            agent=self.agent,
         )
 
     def _background(self) -> Background | None:

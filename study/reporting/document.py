@@ -106,6 +106,7 @@ class Document:
     sections: Sequence[Section]
     opening: Sequence[Part] = ()
     marks: Sequence[str] = ()  # "simulated" or "interim", which every figure and table then says
+    agent: str = ""  # and so with the language model that answered
 
     @property
     def exhibits(self) -> dict[str, Table | Chart]:
@@ -113,8 +114,14 @@ class Document:
         return {part.name: part for part in parts if isinstance(part, Table | Chart)}
 
     @property
+    def aside(self) -> str:
+        """What the data are, unless they are a finished study's."""
+        made = f", model-made by {self.agent}" if self.agent else ""
+        return f"{', '.join(self.marks)} data{made}" if self.marks else ""
+
+    @property
     def stamp(self) -> str:
-        return f"{', '.join(self.marks).capitalize()} data" if self.marks else ""
+        return self.aside[:1].upper() + self.aside[1:]
 
 
 class Column(NamedTuple):

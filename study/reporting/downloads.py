@@ -22,18 +22,21 @@ def suffixes(exhibit: Table | Chart) -> tuple[str, ...]:
 
 
 def as_file(document: Document, exhibit: Table | Chart, suffix: str) -> bytes:
-    """Each file says itself if its data are simulated or interim."""
+    """Each file says itself if its data are simulated, model-made or interim."""
     if isinstance(exhibit, Chart):
         figure = drawing.stamp(exhibit.draw(), document.stamp)
         return drawing.as_svg(figure) if suffix == "svg" else drawing.as_pdf(figure)
     if suffix == "tex":
         return as_latex(exhibit, document.stamp).encode()
     output = StringIO()
-    rows = ([*record, *(True for _ in document.marks)] for record in exhibit.records)
+    marks: dict[str, bool | str] = dict.fromkeys(document.marks, True)
+    if document.agent:
+        marks["agent"] = document.agent
+    rows = ([*record, *marks.values()] for record in exhibit.records)
     # Before the writer guards a cell, which a leading control character would hide from it.
     header, *cells = (
         [printable(cell) if isinstance(cell, str) else cell for cell in row]
-        for row in ([*exhibit.fields, *document.marks], *rows)
+        for row in ([*exhibit.fields, *marks], *rows)
     )
     write_csv(output, header, cells, bom=True)
     return output.getvalue().encode()

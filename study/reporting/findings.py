@@ -28,8 +28,9 @@ def findings_of(study: Study, with_methods: bool = False) -> Findings:
         sample, conduct = sample_section(study), conduct_section(study)
         background = _background(study) if results.participants else None
     methods = methods_sections(StudySettings(study), simulated) if with_methods else ()
+    interim, agent = is_interim(study), study.participants.agent()
     return Findings(
-        study.slug, results, simulated, is_interim(study), sample, conduct, methods, background
+        study.slug, results, simulated, interim, sample, conduct, methods, background, agent
     )
 
 
@@ -46,7 +47,7 @@ def findings_in(path: Path) -> Findings:
     trials = read_trials(path)
     excluded = None if trials.excluded is None else of_choices(trials.excluded)
     results = evaluate(of_choices(trials.included), excluded)
-    return Findings(path.name, results, trials.simulated, trials.interim)
+    return Findings(path.name, results, trials.simulated, trials.interim, agent=trials.agent)
 
 
 def findings_in_export(path: Path) -> Findings:
@@ -59,4 +60,5 @@ def analysis_json(study: Study) -> dict[str, Any]:
     """What `analyze_results --format json` prints. Blinding is the caller's job."""
     with one_moment():
         results, simulated = evaluate(*observations_of(study)), has_simulated(study)
-    return Findings(study.slug, results, simulated, is_interim(study)).as_json()
+    agent = study.participants.agent()
+    return Findings(study.slug, results, simulated, is_interim(study), agent=agent).as_json()

@@ -47,7 +47,14 @@ def methods_sections(settings: StudySettings, simulated: bool) -> list[Section]:
 
 def _participants(settings: StudySettings, simulated: bool) -> str:
     study = settings.study
-    if simulated:
+    if agent := simulated and study.participants.agent():
+        source = (
+            f"Participants are simulated, and their answers are model-made, by {agent}. Each "
+            "answers stage 1 as one of the catalog’s raters did. The model is told those answers, "
+            "and reads each later page as text, remembering no earlier trial until the "
+            "questionnaire. After three unusable replies to one question, an agent drops out."
+        )
+    elif simulated:
         source = (
             "Participants are simulated: each answers stage 1 as one of the catalog’s raters did, "
             "and then answers by a model with planted effects, without reading anything."

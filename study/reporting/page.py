@@ -55,7 +55,7 @@ def page_context(
         sections[anchor] = {"anchor": anchor, "title": section.title, "parts": parts}
     return {
         "document": {
-            "stamp": document.stamp,
+            "aside": document.aside,
             "opening": [shown(part) for part in document.opening],
             "sections": list(sections.values()),
             "has_contents": len(sections) >= _FEWEST_LISTED,

@@ -36,15 +36,22 @@ class Findings:
     conduct: Section | None = None
     methods: Sequence[Section] = ()
     background: Background | None = None
+    agent: str = ""
+    """The language model that answered, in a pilot."""
 
     def as_json(self) -> dict[str, Any]:
-        return self.results.as_json() | {"simulated": self.simulated, "interim": self.interim}
+        origin = {"simulated": self.simulated, "interim": self.interim, "agent": self.agent or None}
+        return self.results.as_json() | origin
 
     def as_document(self) -> Document:
         results, design = self.results, self.results.design
         marks = [mark for mark in _NOTICES if getattr(self, mark)]
         answers = "answers" if design.questions else "choices"
         opening = [self._size(), *(Notice(_NOTICES[m].format(answers=answers)) for m in marks)]
+        if self.agent:
+            opening.append(
+                Notice(f"They are model-made: {self.agent} read the pages and answered.")
+            )
         if results.participants:
             sections = [
                 *self._outcomes(),
@@ -67,7 +74,9 @@ class Findings:
                 )
             )
             sections = [self.sample, self.conduct, paper]
-        return Document(self.title, [*filter(None, sections), *self.methods], opening, marks)
+        return Document(
+            self.title, [*filter(None, sections), *self.methods], opening, marks, self.agent
+        )
 
     def _size(self) -> str:
         results, design = self.results, self.results.design

@@ -11,6 +11,7 @@ from study.blinding import is_interim
 from study.counts import Counts, count_people, target_at_launch
 from study.materials import materials_for
 from study.models import Card, Participant, Question, QuestionAnswer, RatingPage, Study, Trial
+from study.participation.agents.tally import tally
 from study.participation.generated import RANKING_FAILED
 from study.participation.progress import CHOICE_SECONDS, RATING_PAGE_SECONDS
 from study.participation.stages.end import REFUSED
@@ -50,7 +51,9 @@ def sample_section(study: Study) -> Section:
     tables: list[Part | None] = [*flow_parts(study), _attrition(study, counts.arrived)]
     if counts.included:
         tables += [_demographics(study, counts.included), _times(study)]
-    return Section("Who took part", _summary(study, counts), *tables, *_personal(study))
+    return Section(
+        "Who took part", _summary(study, counts), tally(study), *tables, *_personal(study)
+    )
 
 
 def describe_target(study: Study) -> str:

@@ -7,7 +7,7 @@ from recommender.management.base import MAX_SEED, SlantCommand, between
 from study.analysis.people import Effects, assumption
 from study.launch.drafts import find_study
 from study.models.studies import MAX_PARTICIPANTS
-from study.participation.agents.pilot import forecast, pilot
+from study.participation.agents.pilot import fill_with_agents, forecast
 from study.participation.simulation import check_can_simulate, fill_rehearsal
 
 
@@ -64,5 +64,7 @@ class Command(SlantCommand):
         check_can_simulate(study)
         self.note(forecast(study, participants))
         with self.progress() as progress:
-            summary = pilot(progress, study.slug, participants, options["agent"], options["seed"])
+            summary = fill_with_agents(
+                progress, study.slug, participants, options["agent"], options["seed"]
+            )
         self.note(summary)

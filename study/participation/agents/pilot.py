@@ -12,19 +12,19 @@ from recommender.progress import Progress
 from study.launch.drafts import find_study
 from study.launch.slots import raise_target
 from study.materials import materials_for
-from study.models import AgentReply, Participant, Study
+from study.models import Participant, Study
 from study.participation import claims, flow, generated, places, simulation
 from study.participation.agents.agent import REPLY_TOKENS, Agent, GaveUp
+from study.participation.agents.tally import GAVE_UP, tally
 from study.participation.visit import Visit
 from study.recruitment.sittings import welcome_back
 
 Stage = Participant.Stage
-GAVE_UP = "unusable replies"
 MAX_GIVING_UP_IN_A_ROW = 5
 _LOCKS = -(2**30)  # below those of jobs and of catalogs
 
 
-def forecast(study: Study, participants: int) -> str:
+def calls_per_agent(study: Study) -> int:
     materials = materials_for(study)
     design = materials.design
     per_trial = sum(
@@ -32,12 +32,16 @@ def forecast(study: Study, participants: int) -> str:
         for step in design.steps
         for key in step.ask
     )
-    calls = design.trials * per_trial + len(materials.questions)
+    return design.trials * per_trial + len(materials.questions)
+
+
+def forecast(study: Study, participants: int) -> str:
+    calls = calls_per_agent(study)
     agents = max(participants - simulation.finishers(study), 0)
     return f"{agents:,} agents make {agents * calls:,} calls, and more if replies are unusable."
 
 
-def pilot(
+def fill_with_agents(
     progress: Progress, slug: str, participants: int, provider: str, seed: int | None = None
 ) -> str:
     """Go on until `participants` agents have finished, starting with one that was interrupted."""
@@ -56,20 +60,9 @@ def pilot(
             for _ in chain(run.resumed(), new):
                 progress("Agents taking part", simulation.finishers(study), participants)
         except ModelError as error:
-            raise ModelError(f"{error} The answers so far are kept. {_tally(study)}") from None
+            raise ModelError(f"{error} The answers so far are kept. {tally(study)}") from None
     finished = simulation.finishers(study)
-    return (
-        f"{finished} agents of the model {run.name} have finished {slug}.{raised} {_tally(study)}"
-    )
-
-
-def _tally(study: Study) -> str:
-    replies = AgentReply.objects.filter(participant__study=study)
-    gave_up = study.participants.filter(exclusion_reason=GAVE_UP).count()
-    return (
-        f"{replies.filter(answer='').count():,} of {replies.count():,} replies were unusable, "
-        f"and {gave_up:,} agents dropped out for that."
-    )
+    return f"{finished} agents of the model {run.name} have finished {slug}.{raised} {tally(study)}"
 
 
 class _Run:

@@ -93,7 +93,11 @@ def test_the_export_holds_what_was_shown_and_answered(make_study, tmp_path, desi
                 _, key, item = f"{name}-".split("-")[:3]
                 expected.add((position, step, item, key, value))
         answers = results.answers[results.answers.participant == person.public_id]
-        rows = answers.drop(columns="participant").fillna({"item": ""}).astype({"answer": str})
+        rows = (
+            answers.drop(columns=["participant", "agent"])
+            .fillna({"item": ""})
+            .astype({"answer": str})
+        )
         assert sorted(rows.itertuples(index=False, name=None)) == sorted(expected)
 
     explained = results.cards[results.cards.explainer != "none"]

@@ -5,11 +5,17 @@ import re
 import pytest
 from django.core.management import CommandError, call_command
 
+from recommender.jobs import running
+from recommender.jobs.models import Job
 from study.design.presets import presets
 from study.models import AgentReply, Card, Participant, QuestionAnswer, Trial, TrialAnswer
+from study.notebook import load
 from study.participation.agents.page_text import page_text
 from study.participation.agents.questions import asks
 from study.participation.elicitation import answers_of
+from study.reporting.downloads import as_file, suffixes
+from study.reporting.findings import findings_of
+from study.reporting.text import as_text
 from tests.model_servers import VERSION
 
 local = pytest.mark.parametrize("model_server", ["openai"], indirect=True)
@@ -107,7 +113,7 @@ def test_unusable_replies_are_counted_and_never_stand_for_a_choice(rehearsal, pi
     rehearsal()
     cut = model_server.reply("1", "length")
     model_server.script = ["OK", "2", "All three!", cut, "4", "1 or 2"]
-    assert re.search(r"4 of \d+ replies were unusable, and 1 agents dropped out", pilot(1))
+    assert re.search(r"4 could not be used.* for that: 1\.", pilot(1))
     left = Participant.objects.get(exclusion_reason="unusable replies")
     assert not left.included and left.trials.exclude(chosen_item="").count() == 1
     assert finisher().claim.slot == left.claim.slot
@@ -117,7 +123,7 @@ def test_unusable_replies_are_counted_and_never_stand_for_a_choice(rehearsal, pi
 def test_a_model_that_never_answers_ends_the_run(rehearsal, pilot, model_server):
     rehearsal()
     model_server.answer = lambda request: "I cannot say."
-    with pytest.raises(CommandError, match=r"I cannot say.*15 of 15 replies"):
+    with pytest.raises(CommandError, match=r"I cannot say.*15 replies, 15 could not"):
         pilot(50)
     assert not Trial.objects.exclude(chosen_item="").exists()
 
@@ -146,6 +152,36 @@ def test_agents_join_only_a_rehearsal_of_their_own(rehearsal, make_study, pilot,
     pilot(1)
     with pytest.raises(CommandError, match=f"agents of the model {VERSION}"):
         run("simulate_participants", "pilot", "--participants", 2)
+
+
+@local
+def test_a_pilot_from_the_admin_is_labelled_in_every_table_and_report(
+    make_study, model_server, admin_client, run, tmp_path
+):
+    study = make_study(rehearsal=True)
+    model_server.answer = swayed
+    model_server.script = ["OK", "Hm."]
+    page = f"/admin/study/study/{study.pk}/pilot/"
+    assert (
+        "choose openai" in admin_client.post(page, {"participants": 1, "provider": "gemini"}).text
+    )
+    admin_client.post(page, {"participants": 1, "provider": "openai"})
+    running.run(Job.objects.get().pk)
+
+    run("export_results", "pilot", "--output", tmp_path)
+    results = load(tmp_path)
+    for name in ("participants", "trials", "cards", "questionnaire", "agent_replies"):
+        assert set(getattr(results, name).agent.dropna()) == {VERSION}
+    assert list(results.agent_replies.reply[:2]) == ["Hm.", swayed(model_server.calls[2].turns[0])]
+    assert f"model-made by {VERSION}" in repr(results)
+    for source in (["pilot"], ["--export", tmp_path], ["--trials", tmp_path / "trials.csv"]):
+        assert json.loads(run("analyze_results", *source, "--format", "json"))["agent"] == VERSION
+    assert f"model-made by {VERSION}" in run("analyze_results", "pilot", "--format", "html")
+    document = findings_of(study, with_methods=True).as_document()
+    for exhibit in document.exhibits.values():
+        assert VERSION.encode() in as_file(document, exhibit, suffixes(exhibit)[0])
+    text = " ".join(as_text(document).split())
+    assert "1 could not be used" in text and "planted" not in text
 
 
 @pytest.mark.parametrize(
