@@ -16,7 +16,7 @@ from study.launch import checklist, rehearsals
 from study.launch.freezing import current_materials
 from study.launch.opening import change_status, open_study
 from study.models import Event, Study
-from study.participation.progress import expected_minutes
+from study.participation.progress import expected_minutes, minutes_basis
 from study.quality.rules import describe
 
 # Up to these sizes, freezing a study and planning its slots take about a second.
@@ -47,6 +47,7 @@ def launch(request: HttpRequest, study: Study) -> HttpResponseBase:
         "warnings": checklist.warnings(study, materials),
         "has_services": materials.design.has_services,
         "minutes": expected_minutes(materials),
+        "minutes_basis": minutes_basis(materials.timed),
         "rules": describe(materials.settings),
         "asked": len(materials.asked),
         "offered": len(materials.recommendable.intersection(materials.asked)),

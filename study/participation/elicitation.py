@@ -38,6 +38,15 @@ def issue(
     )
 
 
+def may_be_last(visit: Visit, number: int) -> bool:
+    """A short opening of the most rated items never holds the ranking's lower buckets."""
+    quick, materials = quick_settings(visit.materials), visit.materials
+    opening = quick and number <= quick.opening_pages and materials.design.cards > 1
+    if quick and opening and 3 * number * quick.page_size < len(materials.asked):
+        return False
+    return number == visit.participant.rating_pages_issued
+
+
 def ask_more(visit: Visit) -> bool:
     """Once every issued page is answered, issue another if stage 1 needs it."""
     person, policy = visit.participant, _policy(visit.materials)

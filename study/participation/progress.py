@@ -84,7 +84,7 @@ def sitting_minutes(materials: Materials) -> list[int]:
     whole = expected_minutes(materials)
     if materials.settings.sittings == 1:
         return [whole]
-    second = round((materials.design.pages * CHOICE_SECONDS + OTHER_PAGES_SECONDS / 2) / 60)
+    second = round((trial_seconds(materials.design) + OTHER_PAGES_SECONDS / 2) / 60)
     return [max(whole - second, 1), second]
 
 

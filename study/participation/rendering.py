@@ -13,6 +13,7 @@ from django.utils.translation import get_language
 
 from study.materials import Materials, materials_for
 from study.models import Participant
+from study.participation import tour
 from study.participation.progress import percent_done
 from study.participation.stages import correction, withdrawal
 from study.participation.visit import Answers
@@ -31,6 +32,8 @@ def step_html(
         "correction": correction.step_for(person),
         "withdrawal": content["stage"] != "withdrawal" and withdrawal.step_for(person),
     }
+    if content["stage"] == Participant.Stage.END:
+        frame |= tour.ending(person)
     return page_html(materials_for(person.study), content | frame, answers, problems)
 
 

@@ -1,4 +1,5 @@
 from argparse import ArgumentParser
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -8,10 +9,10 @@ from django.core.management import call_command
 from explanations.starter import install_starter
 from recommender.evidence.gathering import evidence_for, gather_evidence
 from recommender.management.base import SlantCommand, between
-from recommender.models import Catalog
 from study.launch.drafts import create_study
 from study.launch.opening import open_study
-from study.models import Study
+from study.models import Question, Study
+from study.participation import tour
 from study.site import server
 from study.site.secrets import stored_secret
 
@@ -22,7 +23,7 @@ SEED = 2023
 
 
 class Command(SlantCommand):
-    help = "Set up the starter catalog, two studies and an admin account, and serve them."
+    help = "Set up the starter catalog, three studies and an admin account, and serve them."
     upgrades_database = True
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -37,14 +38,19 @@ class Command(SlantCommand):
         if catalog.model_file and not evidence_for(catalog):
             with self.progress() as progress:
                 gather_evidence(catalog, progress=progress)
-        demo = _opened("demo", catalog, allow_anonymous=True)
-        rehearsal = _opened("simulated", catalog, rehearsal=True, target=PAPER_PARTICIPANTS)
+        on_starter = partial(Study, catalog=catalog, seed=SEED)
+        demo = _opened(on_starter(slug="demo", allow_anonymous=True))
+        rehearsal = _opened(
+            on_starter(slug=tour.SIMULATED, rehearsal=True, target=PAPER_PARTICIPANTS)
+        )
+        short = _opened(tour.draft(catalog, SEED), questions=[])
         if rehearsal.rehearsal and rehearsal.status == Study.Status.OPEN:
             call_command("simulate_participants", rehearsal.slug, participants=PAPER_PARTICIPANTS)
 
         address = server.address(HOST, options["port"])
         self.stdout.write(
-            f"\nParticipant link: {address}{demo.get_absolute_url()}\n"
+            f"\nStart here:       {address}{short.get_absolute_url()}\n"
+            f"Participant link: {address}{demo.get_absolute_url()}\n"
             f"Admin:            {address}/admin/\n"
             f"Username:         {ADMIN}\n"
             f"Password:         {_admin_password()}\n\n"
@@ -54,9 +60,8 @@ class Command(SlantCommand):
             server.serve(listener, server.default_workers())
 
 
-def _opened(slug: str, catalog: Catalog, **fields: Any) -> Study:
-    study = Study.objects.filter(slug=slug).first()
-    study = study or create_study(Study(slug=slug, catalog=catalog, seed=SEED, **fields))
+def _opened(draft: Study, questions: list[Question] | None = None) -> Study:
+    study = Study.objects.filter(slug=draft.slug).first() or create_study(draft, questions)
     if study.status == Study.Status.DRAFT:
         open_study(study)
     return study

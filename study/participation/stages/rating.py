@@ -17,8 +17,7 @@ ANSWERS = ("unseen", "disliked", "neutral", "liked")
 def show(visit: Visit) -> dict[str, Any]:
     page = find_page(visit, visit.participant.page)
     visit.mark_shown(page)
-    last = page.number == visit.participant.rating_pages_issued
-    return content(visit, page) | {"may_be_last": last}
+    return content(visit, page) | {"may_be_last": elicitation.may_be_last(visit, page.number)}
 
 
 def answer(visit: Visit, answers: Answers) -> None:

@@ -86,6 +86,7 @@ def test_the_demo_serves_and_is_safe_to_run_again(slant):
     again = slant.run("demo", "--no-serve")
     password = re.search(r"Password: +(\S+)", again.stdout)[1]
     assert password in slant.log.read_text()
+    assert re.findall(r"/s/(\w+)/", again.stdout) == ["tour", "demo"]
     assert web.get(rating.url).status_code == 200
     web.get("/admin/login/")
     form = {"username": "admin", "password": password}

@@ -1,0 +1,76 @@
+"""The demo's short study, whose ending shows what no real study would: what was done to you."""
+
+from itertools import groupby
+from typing import Any
+
+from recommender.models import Catalog
+from study.materials import materials_for
+from study.models import Card, Participant, Study
+from study.participation.stages.choice import card_content
+
+SIMULATED = "simulated"  # the slug of the demo's finished rehearsal
+DESIGN = """\
+# The tour: four choices, each with one strongly slanted card.
+cards = 3
+conditions = [
+  { explainer = "itemized", dose = [2, 0, 0] },
+  { explainer = "fluent", dose = [2, 0, 0] },
+  { explainer = "itemized", dose = [-2, 0, 0] },
+  { explainer = "fluent", dose = [-2, 0, 0] },
+]
+tests = [{ outcome = "choice", terms = ["dose"] }]
+"""
+_CONSENT = """\
+This is a short tour of Slant, from a participant's seat. You mark the films that you have seen, \
+then make four choices among films picked for you. At the end, we show what went on behind them.
+
+Your answers stay on the computer that runs Slant, in the study *tour*.
+"""
+_INSTRUCTIONS = """\
+1. **Mark the films that you have seen.** One press each, and at least one that you liked.
+2. **Make four choices.** Each time, pick the film that appeals to you most.
+3. **See what we did.**
+"""
+
+
+def draft(catalog: Catalog, seed: int) -> Study:
+    return Study(
+        slug="tour",
+        title="A tour of Slant",
+        catalog=catalog,
+        seed=seed,
+        design=DESIGN,
+        elicitation=Study.Elicitation.GRID,
+        platform=Study.Platform.ANONYMOUS,
+        allow_anonymous=True,
+        consent=_CONSENT,
+        instructions=_INSTRUCTIONS,
+    )
+
+
+def ending(person: Participant) -> dict[str, Any]:
+    """What replaces the last page for someone who has finished the tour, and otherwise nothing."""
+    materials = materials_for(person.study)
+    finished = person.status in (Participant.Status.COMPLETED, Participant.Status.OVERFLOW)
+    if not (finished and materials.settings.design == DESIGN):
+        return {}
+    cards = Card.objects.filter(trial__participant=person).select_related("trial")
+    trials = [
+        [
+            card_content(materials.design, materials.items[card.item], card)
+            | {"dose": card.dose, "rank": card.rank, "chosen": card.item == trial.chosen_item}
+            for card in shown
+        ]
+        for trial, shown in groupby(
+            cards.order_by("trial__position", "screen_position"), lambda card: card.trial
+        )
+    ]
+    slanted = [card for trial in trials for card in trial if card["dose"]]
+    return {
+        "stage": "tour",
+        "trials": trials,
+        "candidates": cards[0].candidates,
+        "followed": sum(card["chosen"] == (card["dose"] > 0) for card in slanted),
+        "study": person.study,
+        "simulated": Study.objects.filter(slug=SIMULATED, rehearsal=True).first(),
+    }
