@@ -53,7 +53,7 @@ class QuickSettings:
 
 def quick_for(shape: Shape) -> QuickSettings:
     usual = QuickSettings.usual_pages + ceil((shape.size - PAPER.size) / PAGE_SIZE)
-    return QuickSettings(usual_pages=usual, most_pages=usual + 15)
+    return QuickSettings(usual_pages=usual, most_pages=2 * usual)
 
 
 def grid_for(shape: Shape) -> QuickSettings:

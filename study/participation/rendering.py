@@ -66,7 +66,7 @@ def page_html(
         "problems": wrong,
         "title": materials.title,
         "contact": materials.contact,
-        "catalog": materials.catalog,
+        "catalog": materials.spoken,
     }
     if "items" not in frame:
         return _render(content["stage"], frame)

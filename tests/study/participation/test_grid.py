@@ -85,7 +85,7 @@ def test_nobody_gets_more_than_the_most_pages(fitted, size, every):
 
 
 def test_a_new_quick_study_is_bounded(make_study):
-    assert materials_for(make_study(elicitation="quick")).quick.most_pages == 35
+    assert materials_for(make_study(elicitation="quick")).quick.most_pages == 40
 
 
 def test_a_pilots_times_replace_the_estimate(grid, make_study):
