@@ -13,7 +13,7 @@ from study.analysis.estimate import Estimate
 from study.analysis.model import ALPHA
 from study.analysis.observations import Mask, Observations
 from study.design.columns import NUMBERS, Floats, levels
-from study.design.schema import CHOICE, PlannedTest
+from study.design.schema import CHOICE, Design, PlannedTest
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -42,14 +42,14 @@ class Profile:
 
 def profiles(observations: Observations, test: PlannedTest) -> list[Profile]:
     """One for each of the test's other factors."""
-    values = outcome_values(observations, test)
+    values, limits = outcome_values(observations, test), limits_of(observations.design, test)
     along, *others = (name for name in _ALONG if any(name in each for each in test.factors))
     steps = _groups(observations, along)
     found = []
     for by in others or [""]:
         means = {
             name: {
-                step: mean_of(values, observations.person, cards & here)
+                step: mean_of(values, observations.person, limits, cards & here)
                 for step, here in steps.items()
                 if (cards & here).any()
             }
@@ -67,8 +67,21 @@ def outcome_values(observations: Observations, test: PlannedTest) -> Floats:
     return np.where(chosen < 0, np.nan, 100.0 * (chosen == np.arange(observations.design.cards)))
 
 
-def mean_of(values: Floats, person: NDArray[np.int64], among: Mask | None = None) -> Estimate:
-    """With a t interval whose error is clustered by participant."""
+def limits_of(design: Design, test: PlannedTest) -> tuple[float, float]:
+    """The least and the most that the outcome can be."""
+    if test.outcome == CHOICE:
+        return 0, 100
+    first, *second = (design.questions[key].points or 1 for key in test.keys)
+    return (1 - second[0], first - 1) if second else (1, first)
+
+
+def mean_of(
+    values: Floats,
+    person: NDArray[np.int64],
+    limits: tuple[float, float],
+    among: Mask | None = None,
+) -> Estimate:
+    """With a t interval whose error is clustered by participant, cut off at the `limits`."""
     from scipy.special import stdtrit
 
     given = ~np.isnan(values) & (True if among is None else among[:, : values.shape[1]])
@@ -79,7 +92,7 @@ def mean_of(values: Floats, person: NDArray[np.int64], among: Mask | None = None
     totals = np.bincount(who, weights=values[given] - mean)
     error = sqrt(people / (people - 1) * (totals @ totals)) / len(who)
     margin = float(stdtrit(people - 1, 1 - ALPHA / 2)) * error
-    return Estimate(mean, mean - margin, mean + margin)
+    return Estimate(mean, max(mean - margin, limits[0]), min(mean + margin, limits[1]))
 
 
 def _groups(observations: Observations, factor: str) -> dict[Any, Mask]:
@@ -132,10 +145,12 @@ def profile_figure(
         axes.axhline(rule[0], color=INK, linewidth=0.8, linestyle=":")
         edge = axes.get_yaxis_transform()
         axes.text(1, *rule, transform=edge, color=QUIET, size=8, ha="right", va="bottom")
-    room = 0.1 * (max(bounds) - min(bounds))  # for the stamp
+    low, high = min(bounds), max(bounds)
+    room = 0.13 * (high - low)  # for the stamp
+    low -= room / 4 * (low < span[0])
     margin = max(0.5, 0.2 * (right - left))
-    axes.set(xlim=(left - margin, right + margin), ylim=(min(bounds), max(bounds) + room))
-    axes.set_yticks([tick for tick in axes.get_yticks() if min(bounds) <= tick <= max(bounds)])
+    axes.set(xlim=(left - margin, right + margin), ylim=(low, high + room))
+    axes.set_yticks([tick for tick in axes.get_yticks() if low <= tick <= high])
     ticks = steps[:: 1 + len(steps) // 13] if numeric else steps
     labels = [
         f"{t:+d}".replace("-", "−") if profile.along == "dose" and t else str(t) for t in ticks

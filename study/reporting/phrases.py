@@ -37,12 +37,14 @@ def ratio(estimate: Estimate, p: float) -> str:
 def p_value(p: float) -> str:
     if p < 0.001:
         return "< 0.001"
+    if p > 0.999:
+        return "> 0.999"
     # Rounding must not hide which side of the threshold it is on.
     return f"{p:.5f}" if round(p, 3) == ALPHA else f"{p:.3f}"
 
 
 def p_phrase(p: float) -> str:
-    return f"p {p_value(p)}" if p < 0.001 else f"p = {p_value(p)}"
+    return f"p {p_value(p)}" if not 0.001 <= p <= 0.999 else f"p = {p_value(p)}"
 
 
 def evidence(p: float) -> str:

@@ -9,7 +9,14 @@ import numpy as np
 from study.analysis.estimate import Estimate
 from study.analysis.outcomes import Results
 from study.analysis.planned import FittedTest
-from study.analysis.profiles import Profile, mean_of, outcome_values, profile_figure, profiles
+from study.analysis.profiles import (
+    Profile,
+    limits_of,
+    mean_of,
+    outcome_values,
+    profile_figure,
+    profiles,
+)
 from study.design.schema import CHOICE, Design
 from study.reporting.document import (
     Bullets,
@@ -135,7 +142,7 @@ def _test(results: Results, at: int, fitted: FittedTest) -> Iterator[Part]:
         noun = ("answer",) if len(test.keys) == 1 else ("pair of answers", "pairs of answers")
         words = f"{people} gave {counted(fitted.rows, *noun)} to {asked}."
         values = outcome_values(observations, test)
-        if mean := mean_of(values, observations.person):
+        if mean := mean_of(values, observations.person, limits_of(design, test)):
             what = "mean" if len(test.keys) == 1 else "mean gap"
             words += f" The {what} was {with_interval(mean, 'z.2f')}"
             words += f", with a standard deviation of {np.nanstd(values, ddof=1):.2f}."
@@ -151,14 +158,13 @@ def _test(results: Results, at: int, fitted: FittedTest) -> Iterator[Part]:
 
 
 def _chart(design: Design, fitted: FittedTest, at: int, profile: Profile, first: bool) -> Chart:
-    keys, rule = fitted.test.keys, None
+    keys, span, rule = fitted.test.keys, limits_of(design, fitted.test), None
     if fitted.outcome == CHOICE:
-        measure, span, rule = "Card chosen (%)", (0.0, 100.0), (100 / design.cards, "chance")
+        measure, rule = "Card chosen (%)", (100 / design.cards, "chance")
     elif len(keys) > 1:
-        measure, span, rule = f"{outcome_label(fitted.test)} (points)", (-1.0, 1.0), (0.0, "no gap")
+        measure, span, rule = f"{outcome_label(fitted.test)} (points)", (-1, 1), (0.0, "no gap")
     else:
-        points = design.questions[keys[0]].points or 1
-        measure, span = f"{keys[0]} (1 to {points})", (1.0, points)
+        measure = f"{keys[0]} (1 to {span[1]})"
     by = listed(filter(None, [profile.along, profile.by]))
     caption = f"{sentence_case(outcome_name(fitted.test))}, by {by}"
     return Chart(

@@ -9,7 +9,7 @@ from study.design.schema import CHOICE, Design, Step
 from study.reporting.document import Bullets, Column, Part, Table, tabulate
 from study.reporting.phrases import COUNT, counted, listed
 from study.reporting.study_settings import StudySettings
-from study.reporting.terms import cards_words, dose_is_slant, question_words
+from study.reporting.terms import answers, cards_words, dose_is_slant
 
 
 def stage_1(settings: StudySettings) -> str:
@@ -90,6 +90,8 @@ def stage_2(settings: StudySettings) -> Iterator[Part]:
         + f" Every answer is required, and final. After the trials {ending} a debrief.{recall}"
     )
     yield _conditions(design)
+    if design.questions:
+        yield _questions(design)
     yield Bullets(_explainers(settings))
     if dose_is_slant(design):
         yield (
@@ -130,14 +132,8 @@ def _step(settings: StudySettings, step: Step) -> str:
     }
     shown = [word for part in words if part in step.show for word in words[part]]
     clauses = [f"shows {'each' if design.cards > 1 else 'the'} card’s {listed(shown or [''])}"]
-    asked = []
-    for key in step.ask:
-        if key == CHOICE:
-            asked.append("for a choice of one")
-        else:
-            each = "of each card " * (design.questions[key].about == "card" and design.cards > 1)
-            asked.append(f"{each}{question_words(design.questions[key])}, called “{key}”")
-    asks = [f"asks {'; '.join(asked)}"] if asked else []
+    asked = ["for a choice of one" if key == CHOICE else f"“{key}”" for key in step.ask]
+    asks = [f"asks {listed(asked)}"] if asked else []
     return ", and ".join([*clauses[: len(shown)], *asks]) or "shows nothing more"
 
 
@@ -151,7 +147,9 @@ def _conditions(design: Design) -> Table:
                 "Condition": numbers,
                 "Name": first.name,
                 "Arms": ", ".join(first.arms) * (len(design.arms) > 1),
-                "Explainer and dose, card by card": cards_words(design, first),
+                "Explainer and dose" + ", card by card" * (design.cards > 1): cards_words(
+                    design, first
+                ),
                 "Trials": 1 + len(repeats),
             }
         )
@@ -163,6 +161,18 @@ def _conditions(design: Design) -> Table:
         ([row[heading] for heading in headings] for row in rows),
         "A single value holds for every card."
         * any(len(set(each.treatments)) == 1 < design.cards for each in design.numbered),
+    )
+
+
+def _questions(design: Design) -> Table:
+    return tabulate(
+        "questions",
+        "The questions in each trial",
+        [*map(Column, ("Name", "About", "Question", "Answers"))],
+        (
+            [key, "each card" if each.about == "card" else "the trial", each.text, answers(each)]
+            for key, each in design.questions.items()
+        ),
     )
 
 

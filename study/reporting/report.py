@@ -56,6 +56,7 @@ class Findings:
             sections = [
                 *self._outcomes(),
                 checks_section(results, self.background),
+                None if results.paper else conditions_section(results),
                 self.sample,
                 self._exclusions(),
                 self.conduct,
@@ -97,7 +98,6 @@ class Findings:
         return [
             Section(title, *planned.answer_parts(results)),
             planned.tests_section(results),
-            conditions_section(results),
         ]
 
     def _exclusions(self) -> Section:

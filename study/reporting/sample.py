@@ -52,7 +52,12 @@ def sample_section(study: Study) -> Section:
     if counts.included:
         tables += [_demographics(study, counts.included), _times(study)]
     return Section(
-        "Who took part", _summary(study, counts), tally(study), *tables, *_personal(study)
+        "Who took part",
+        _summary(study, counts),
+        tally(study),
+        *tables,
+        *_personal(study),
+        _rankers(study),
     )
 
 
@@ -209,3 +214,12 @@ def _personal(study: Study) -> Iterator[Table]:
         ],
         ([arm or "everyone", n, lost, 100 * lost / n] for arm, n, lost in sorted(by_arm)),
     )
+
+
+def _rankers(study: Study) -> Table | None:
+    """Where a service ranks. Those for whom it failed are excluded, so everyone is counted."""
+    ranked = participants_of(study).exclude(ranker="").values_list("arm", "ranker")
+    rows = [[arm or "everyone", *rest] for arm, *rest in sorted(ranked.annotate(Count("pk")))]
+    columns = [Column("Arm"), Column("Ranked by"), Column("People", COUNT)]
+    caption = "What ranked the items, for everyone who got trials"
+    return tabulate("rankers", caption, columns, rows) if rows else None

@@ -91,11 +91,15 @@ def unit_of(test: PlannedTest) -> str:
     return "log odds" if test.outcome == CHOICE else "points"
 
 
-def question_words(question: Question) -> str:
+def answers(question: Question) -> str:
     if question.options:
-        return f"“{question.text}” ({listed(f'“{each}”' for each in question.options)})"
+        return listed(f"“{each}”" for each in question.options)
     low, high = question.ends
-    return f"“{question.text}” (from 1, “{low}”, to {question.points}, “{high}”)"
+    return f"from 1, “{low}”, to {question.points}, “{high}”"
+
+
+def question_words(question: Question) -> str:
+    return f"“{question.text}” ({answers(question)})"
 
 
 def dose_words(dose: int) -> str:

@@ -112,6 +112,8 @@ def test_a_wide_design_has_a_figure_for_each_test_at_any_size(people):
     report = document(text, people)
     assert "nan" not in as_markdown(report).split()
     if people > 1:
+        shares = [value for row in report.exhibits["test-1-observed"].records for value in row[2:]]
+        assert all(0 <= value <= 100 for value in shares if value is not None)
         assert all(b"<svg" in as_file(report, report.exhibits[f"test-{n}"], "svg") for n in (1, 2))
 
 
@@ -179,6 +181,7 @@ def test_services_and_the_grid_are_named_and_fallbacks_counted_by_arm(make_study
         "1 trial lacked its personal explanations",
         f"| {first.arm} | 2 | 1 | 50.0 |",
         f"| {second.arm} | 2 | 0 | 0.0 |",
+        f"| {third.arm} | simulated | 2 |",
         "| Completed, then excluded because the ranking service failed | 1 |",
     ):
         assert phrase in text
