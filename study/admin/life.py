@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.conf import settings
 from django.db.models import Model
 
 from recommender.admin.pages import address_of
@@ -13,6 +14,7 @@ from study.counts import count_people
 from study.models import Study
 from study.monitoring import settled_trials
 from study.recruitment import debriefing, payment, sittings
+from study.recruitment.platforms import on_prolific
 from study.reporting.phrases import counted, listed
 from study.wording import blanks_in
 
@@ -49,7 +51,9 @@ def needs(study: Study) -> Iterator[Step]:
         return
     if count := payment.unpaid(study).count():
         why = "They have finished, and are not marked as paid."
-        yield Step("Pay", f"{_people(count)} to pay", why, "Go to payment", study, "pay")
+        linked = settings.PROLIFIC_API_TOKEN and study.prolific_studies.exclude(prolific_id="")
+        view = "submissions" if linked and study.sittings == 1 else "pay"
+        yield Step("Pay", f"{_people(count)} to pay", why, "Go to payment", study, view)
     if count := sittings.waiting(study).count():
         why = "They have finished the first sitting."
         yield Step("Recruit", f"{_people(count)} to invite back", why, "Invite", study, "invite")
@@ -153,7 +157,10 @@ class Life:
             return Step("Recruit", "Resume the study", why, "Resume", study, "resume", posts=True)
         if not self.counts.arrived:
             why = "Nobody has arrived yet."
-            return Step("Recruit", "Recruit participants", why, "Get the link", study, "recruit")
+            way = ("Get the link", study, "recruit")
+            if on_prolific(study) and settings.PROLIFIC_API_TOKEN:
+                way = ("Set it up on Prolific", study, "prolific")
+            return Step("Recruit", "Recruit participants", why, *way)
         why = "See who arrives, who leaves and where. Outcomes stay hidden."
         return Step("Watch", "Watch it fill", why, "Open the monitor", study, "monitor")
 

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -16,6 +17,8 @@ STUDIES = list(dict.fromkeys(person["study"] for person in INSTALLATION["people"
 RESEARCHER = {"Authorization": f"Token {INSTALLATION['api_token']}"}
 # Columns that depend on when, and how fast, the people finish.
 TIMED = ("_at", "_ms", "_until", "flags")
+# Their queued job runs long after their wait has ended, so trial 8 may keep its stand-ins.
+PREPARING = "Pff04ae94e912"
 
 
 def assert_same_rows(released, today, what, ignoring=()):
@@ -52,8 +55,10 @@ def assert_same_exports(web, folder, ignoring=()):
         for table in (folder / slug).glob("*.csv"):
             # The codebook grows, and each look at the data is an event.
             if table.stem not in ("codebook", "events"):
-                released = table.read_text("utf-8")
-                assert_same_rows(released, today[table.name], f"{slug}/{table.name}", ignoring)
+                texts = [table.read_text("utf-8"), today[table.name]]
+                if table.stem == "cards":
+                    texts = [re.sub(f"(?m)^{PREPARING},8,.*\n", "", text) for text in texts]
+                assert_same_rows(*texts, f"{slug}/{table.name}", ignoring)
         settings = json.loads((folder / slug / "study.json").read_text("utf-8"))
         frozen = {name: settings[name] for name in ("slug", "opened_at", "snapshot", "frozen")}
         assert_same_json(frozen, json.loads(today["study.json"]))

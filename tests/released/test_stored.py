@@ -10,14 +10,23 @@ import pytest
 from django.contrib.auth.models import User
 from django.core.wsgi import get_wsgi_application
 
+from explanations.models import ErraModel
+from explanations.personal import writer_for
 from recommender.jobs import running
 from recommender.jobs.models import Job
 from study.launch.opening import open_study
 from study.models import Study
 from tests.explanations.erra.planted import needs_extra
 from tests.installation import eventually
-from tests.released.golden import FILES, assert_carries_on, assert_same_json, assert_same_rows
+from tests.released.golden import (
+    FILES,
+    PREPARING,
+    assert_carries_on,
+    assert_same_json,
+    assert_same_rows,
+)
 from tests.released.visitor import Visitor
+from tests.walker import read_csv
 
 
 @pytest.fixture
@@ -67,6 +76,18 @@ def test_its_researcher_opens_the_restored_studies_and_their_sheets(
     run("import_aspects", "small", outcomes / "aspects.csv")
     open_study(Study.objects.get(slug="draft"))
     assert Visitor(web, "new", "/s/draft/?PROLIFIC_PID=new").until("end")
+
+
+def test_a_stored_erra_model_writes_the_same_sentences(restored, outcomes):
+    needs_extra()
+    ratings, cards = (
+        [row for row in read_csv(outcomes / "stored/generated" / name) if PREPARING in row.values()]
+        for name in ("ratings.csv", "cards.csv")
+    )
+    written = {card["item"]: card["explanation"] for card in cards if card["writer"] == "erra"}
+    answers = {row["item"]: row["answer"] for row in ratings}
+    sentences = writer_for(ErraModel.objects.get().files).write(answers, list(written))
+    assert len(written) == 3 and {each.item: each.text for each in sentences} == written
 
 
 def test_a_definition_makes_the_same_study(db, outcomes, run, web, tmp_path):

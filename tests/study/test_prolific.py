@@ -44,7 +44,10 @@ def actions(draft):
     return {each["code"]: each["actions"][0]["action"] for each in draft["completion_codes"]}
 
 
-def test_the_draft_has_the_link_the_pay_and_each_endings_code(study, make, prolific, settings):
+def test_the_draft_has_the_link_the_pay_and_the_codes(
+    study, make, prolific, settings, admin_client
+):
+    assert "Set it up on Prolific" in admin_client.get(f"/admin/study/study/{study.pk}/").text
     settings.PUBLIC_URL = "http://testserver"
     assert "6 places at 3.30 GBP each" in make(study)
     (draft,) = prolific.studies.values()
@@ -185,6 +188,7 @@ def paid():
 
 
 def test_approval_shows_who_and_how_much_first(fielded, admin_client, prolific, run, tmp_path):
+    assert fielded.split("?")[0] in admin_client.get("/admin/").text
     page = admin_client.get(fielded).text
     assert "of 40 people" in page and "Approve by hand or send a bonus" in page
     shown, form = review(admin_client, fielded, "approve", most=2)

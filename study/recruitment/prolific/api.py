@@ -152,8 +152,8 @@ class Prolific:
                 if refusal.status == 404 and page > 1:
                     return
                 raise
-            listed = _read(Page[kind], reply)  # type: ignore[valid-type]
-            new: dict[str, Listable] = {r.id: r for r in listed.results if r.id not in seen}
+            listed: Page[Listable] = _read(Page[kind], reply)  # type: ignore[valid-type]
+            new = {row.id: row for row in listed.results if row.id not in seen}
             seen.update(new)
             yield from new.values()
             if not listed.next:
