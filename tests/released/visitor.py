@@ -33,7 +33,7 @@ class Visitor:
         if self.step == "consent":
             form["consent"] = "yes"
         groups = {}
-        for radio in self.page.select("input[type=radio]"):
+        for radio in self.page.select("input[type=radio]:not([value=''])"):
             groups.setdefault(radio["name"], []).append(radio["value"])
         for field, options in groups.items():
             if field.startswith("item-"):
