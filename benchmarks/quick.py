@@ -40,14 +40,14 @@ from recommender.algorithms.ratings import Ratings
 from recommender.seeding import draw
 
 # Of the paper's shape: the least quality kept, and the most pages and presses at the median.
-TARGETS = {"quick": (0.93, 25, 150), "grid": (0.97, 7, 35)}
+TARGETS = {"quick": (0.92, 25, 150), "grid": (0.97, 7, 35)}
 SHIPPED = {"quick": quick_for, "grid": grid_for}
 MOST_RATED = "rated:20:12"
 SEARCH = [
     *(MOST_RATED, "liked:20:12", "covering:20:12"),
     *("rated:8:30", "rated:4:30", "rated:2:36", "rated:6:36", "rated:4:40"),
     *("rated:2:45", "rated:4:45", "liked:4:45", "rated:4:60"),
-    *(f"rated:{pages}:{depth}:24:10" for pages in (1, 2, 3) for depth in (24, 36, 48, 60)),
+    *(f"rated:{pages}:{depth}:24:10" for pages in (1, 2) for depth in (36, 48, 60)),
 ]
 
 

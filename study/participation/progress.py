@@ -17,6 +17,7 @@ GLANCE_SECONDS = 1.5  # at one item of a grid
 GRID_PRESSES_SECONDS = 9  # a page's marks, and Next
 ANSWER_SECONDS = 4  # to a question in a trial
 OTHER_PAGES_SECONDS = 180
+QUESTIONNAIRE_SECONDS = 120  # of those
 PAGES_IN_HAND = 3
 """However long a quick stage 1 runs, the bar allows for this many more pages."""
 
@@ -31,7 +32,8 @@ def expected_minutes(materials: Materials) -> int:
     """A pilot's, if there was one when the study opened, or else an estimate."""
     if materials.timed:
         return materials.timed.minutes
-    return estimated_minutes(materials.design, len(materials.asked), quick_settings(materials))
+    quick, asks = quick_settings(materials), bool(materials.questions)
+    return estimated_minutes(materials.design, len(materials.asked), quick, asks)
 
 
 def minutes_for(study: Study) -> int:
@@ -52,13 +54,16 @@ def minutes_basis(timed: Timed | None) -> str:
     return "an estimate from the paper’s pace and stated assumptions, not from timing anyone"
 
 
-def estimated_minutes(design: Design, asked: int, quick: QuickSettings | None = None) -> int:
+def estimated_minutes(
+    design: Design, asked: int, quick: QuickSettings | None = None, questionnaire: bool = True
+) -> int:
     pages = _pages(asked, quick)
     rating: float = pages * RATING_PAGE_SECONDS
     if quick and quick.page_size > PAGE_SIZE:
         glances = min(pages * quick.page_size, asked) + design.shape.size  # and once at the end
         rating = glances * GLANCE_SECONDS + pages * GRID_PRESSES_SECONDS
-    return round((rating + trial_seconds(design) + OTHER_PAGES_SECONDS) / 60)
+    other = OTHER_PAGES_SECONDS - (0 if questionnaire else QUESTIONNAIRE_SECONDS)
+    return round((rating + trial_seconds(design) + other) / 60)
 
 
 def trial_seconds(design: Design) -> float:

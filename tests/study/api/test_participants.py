@@ -118,3 +118,16 @@ def test_neither_token_opens_what_the_other_does(study, researcher):
             assert refusal.status_code == 401 and refusal.json().keys() == {"code", "detail"}
     assert researcher.get("step").status_code == 401
     assert Api(f"Bearer {token}").get("studies/pilot/trials").status_code == 401
+
+
+def test_a_grid_takes_only_the_marks(make_study):
+    agent = Agent(make_study(elicitation="grid")).until("rating-1")
+    assert (agent.step["grid"], agent.step["most_pages"], len(agent.step["items"])) == (True, 3, 24)
+    marked = agent.step["items"][0]["item"]
+    agent.post("steps/rating-1", {"answers": {f"item-{marked}": "liked"}})
+    stored = agent.person.rating_pages.get(number=1).answers
+    assert (stored.pop(marked), set(stored.values())) == ("liked", {"unseen"})
+    agent.read()
+    known = agent.until("recall").step["offered"][0]["item"]
+    assert agent.answer(**{f"seen-{known}": "yes"}).json()["ignored"] == []
+    assert agent.person.trials.filter(cards__seen=True).get().cards.get(seen=True).item == known
