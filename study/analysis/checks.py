@@ -24,7 +24,7 @@ from study.design.columns import (
 )
 from study.design.schema import CHOICE
 
-LENGTH_UNIT = 100  # characters
+LENGTH_UNIT = 10  # characters
 COMMONEST = 20  # items
 _FEWEST = 10
 

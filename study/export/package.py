@@ -53,6 +53,7 @@ def write_settings(study: Study, folder: Path) -> None:
         **{name: getattr(study, name) for name in LIVE_SETTINGS},
         "snapshot": study.snapshot_id,
         "frozen": {name: part for name, part in materials.content.items() if name not in _TABLED},
+        "audit": materials.audit_warnings,
         "recommender": _recommender(materials),
         "exported_with": {
             "python": platform.python_version(),

@@ -135,14 +135,15 @@ class Results:
     def _background(self) -> Background | None:
         """Whoever publishes an export may have taken the questionnaire out."""
         try:
-            questions = json.loads(self._package.read(SETTINGS))["frozen"]["questions"]
+            settings = json.loads(self._package.read(SETTINGS))
+            questions = settings["frozen"]["questions"]
             rows = self.questionnaire[["question", "participant", "answer"]].dropna()
         except (SlantError, AttributeError, KeyError, ValueError):
             return None
         replies: dict[str, dict[str, str]] = {}
         for key, who, answer in rows.itertuples(index=False):
             replies.setdefault(key, {})[who] = answer
-        return Background(questions=questions, replies=replies)
+        return Background(settings.get("audit", ()), questions, replies)
 
     def _trial_orders(self) -> pd.Series:
         return self.trials.set_index(["participant", "position"])["aspect_order"]

@@ -85,8 +85,9 @@ def _fold(
     clearest = min(check.findings, key=lambda each: each.term.p)
     outcomes = {each.outcome for each in check.findings}
     where = f" for {_outcome(clearest)}, the clearest of {len(outcomes)}," * (len(outcomes) > 1)
+    joint = "overall " * (len(check.findings) > 1)
     summary = (
-        f"{evidence(check.p)} that {claim} ({p_phrase(check.p)}): "
+        f"{evidence(check.p)} that {claim} ({joint}{p_phrase(check.p)}): "
         f"{measure.format(clearest.label)}{where} is {_size(clearest)}."
     )
     table = _table(f"check-{name}", question, [*check.findings, *check.details])

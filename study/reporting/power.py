@@ -25,6 +25,7 @@ from study.reporting.phrases import COUNT, SHARE, listed, number
 from study.reporting.planning import PowerAnalysis
 
 _PAPER_NAMES = {"dose": "bias", FORMAT_COLUMN: "format"}
+_NOTABLE = 0.03  # a loss of power
 _DOTTED = "Dotted lines mark the power wanted and the number of participants given."
 
 
@@ -82,6 +83,13 @@ def power_sentences(result: PowerAnalysis) -> str:
             f"With {size:,} included participants and {assumed}, power is {full}. With effects "
             f"half that size, it is {half}."
         )
+    point = result.full.at(size)
+    if costly := [
+        f"{_percent(point.power_holm[term])} for {name}"
+        for term, name in names.items()
+        if result.full.planted[term] and point.power[term] - point.power_holm[term] > _NOTABLE
+    ]:
+        sentences.append(f"At full size but after Holm’s correction, it is {listed(costly)}.")
     if not all(result.full.planted[term] for term in names):
         sentences.append("For an effect of zero, that figure is the rate of false positives.")
     if others := [

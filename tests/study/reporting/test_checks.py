@@ -11,13 +11,14 @@ from study.analysis.outcomes import evaluate
 from study.design.presets import presets
 from study.launch import checklist
 from study.materials import materials_for
-from study.models import Participant, Study, Trial
+from study.models import Card, Participant, Study, Trial
 from study.reporting.checks import Background, checks_section
 from study.reporting.document import Chart, Document, Fold
 from study.reporting.downloads import as_file
-from study.reporting.findings import findings_of
+from study.reporting.findings import findings_in_export, findings_of
 from study.reporting.flow import flow_parts
 from study.reporting.page import standalone_html
+from study.reporting.text import as_text
 from tests.study.analysis.faults import FAULTS, faulty_study, suspected
 
 QUESTIONS = [
@@ -84,7 +85,7 @@ def test_checks_that_need_cards_are_left_out_without_them():
     assert "praise" in summaries and "length" not in summaries and "popular" not in summaries
 
 
-def test_the_audits_warnings_reach_the_checklist_and_the_report(catalog, make_study, run):
+def test_the_audits_warnings_reach_checklist_report_and_export(catalog, make_study, run, tmp_path):
     assert not materials_for(make_study("even")).audit_warnings
     Aspect.objects.filter(text="dated").update(text="embarrassingly old-fashioned")
     write_by_rule(catalog)
@@ -96,9 +97,15 @@ def test_the_audits_warnings_reach_the_checklist_and_the_report(catalog, make_st
     ]
     assert set(warnings) <= set(checklist.warnings(study, materials_for(study)))
     run("simulate_participants", "pilot", "--participants", 10)
-    page = standalone_html(findings_of(study).as_document())
-    assert all(warning in page for warning in warnings)
-    assert "who answered said “Yes”" in page
+    Card.objects.filter(rank=1).update(seen=True)
+    run("export_results", "pilot", "--output", tmp_path / "export")
+    stored, exported = (
+        as_text(Document("", [checks_section(findings.results, findings.background)]))
+        for findings in (findings_of(study), findings_in_export(tmp_path / "export"))
+    )
+    assert stored == exported
+    for said in [*warnings, "who answered said “Yes”", "10 of the 60 trials had an item"]:
+        assert said in " ".join(stored.split())
 
 
 def test_attrition_is_counted_by_arm_and_by_the_last_condition_seen(make_study):
