@@ -149,7 +149,7 @@ class Checks:
     def bucket_by_explained(self) -> Check | None:
         """Whether having an explanation at all changes how the buckets compare."""
         explained = self._explained["explained"]
-        *upper, last = self._design.buckets
+        *upper, last = list(self._design.buckets)
         buckets = zip(upper, bucket_columns(self._design, self._layout).values(), strict=True)
         columns = {f"{name}’s lead over {last}": column * explained for name, column in buckets}
         choices = self._having(lambda factors: False, or_choice=True)
@@ -272,7 +272,7 @@ def _check(
 def _sum(model: Model, weights: Mapping[str, float]) -> Term:
     assert model.fit
     gradient: Floats = np.array([weights.get(name, 0) for name in model.terms], dtype=float)
-    return term_of(model.fit, gradient @ model.fit.estimates, gradient)
+    return term_of(model.fit, float(gradient @ model.fit.estimates), gradient)
 
 
 def _joint_p(model: Model, names: Sequence[str]) -> float:

@@ -85,7 +85,7 @@ def fit_scale(
     try:
         information = design.T @ design
         check_estimable(information, cluster, groups)
-        estimates = np.linalg.solve(information, values @ design)
+        estimates = np.linalg.solve(information, values @ design).astype(float)
         scores = design.T * (values - design @ estimates)
         return _model(columns, clustered(estimates, scores, information, cluster, groups))
     except NotEstimable as error:

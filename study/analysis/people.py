@@ -85,7 +85,9 @@ class Assumptions:
         means = {outcome: np.zeros(layout.dose.shape) for outcome in self.coefficients}
         for outcome, coefficients in self.coefficients.items():
             for name, value in coefficients.items():
-                means[outcome] += value * named_column(self.design, name, layout)
+                column = named_column(self.design, name, layout)
+                assert column is not None, "`of` lets no other name through"
+                means[outcome] += value * column
         return means
 
     def means_in(self, *trial: Any) -> dict[str, Floats]:
@@ -142,7 +144,7 @@ class SimulatedPerson:
 
 
 def on_scale(
-    question: Question, mean: Floats, dose: Any, level: Any, slope: Any, noise: Any
+    question: Question, mean: Any, dose: Any, level: Any, slope: Any, noise: Any
 ) -> NDArray[Any]:
     """Points, from a person's standard normal level, slope and noise. Cards are axis -2."""
     points = len(question.values)

@@ -142,7 +142,8 @@ def rough_sizes(assumptions: Assumptions, target: float = 0.8) -> dict[str, int 
     if not any(planted.values()):
         return dict.fromkeys(planned_columns(design))
     slots = np.arange(_ROUGH_PEOPLE)
-    replicates = Replicates(assumptions, [slot_plan(design, "balanced", 0, n) for n in slots])
+    plans = [slot_plan(design, "balanced", 0, slot) for slot in range(_ROUGH_PEOPLE)]
+    replicates = Replicates(assumptions, plans)
     found = replicates.statistics(slots, replicates.answers(slots, _ROUGH_RUNS, 0), [len(slots)])
     t = np.ma.masked_invalid(found.estimates[0] / found.errors[0]).mean(axis=0).filled(0)
     reach = NormalDist().inv_cdf(1 - ALPHA / 2) + NormalDist().inv_cdf(target)

@@ -36,7 +36,8 @@ def spread_of(observations: Observations, fitted: FittedTest) -> Spread | None:
     name = "dose" if "dose" in within else within[0]
     trials = observations.tested
     planned, always = columns_of(trials.design, fitted.test, trials.layout)
-    linear = sum((planned | always)[n] * term.estimate for n, term in fitted.model.terms.items())
+    parts = [(planned | always)[n] * term.estimate for n, term in fitted.model.terms.items()]
+    linear = np.sum(parts, axis=0)
     moments = _of_choices if fitted.outcome == CHOICE else _of_scale
     variance = _first_variance(*moments(trials, fitted, planned[name], linear), trials.person)
     if variance is None:
@@ -86,7 +87,7 @@ def _first_variance(
     def by_person(values: Floats) -> Floats:
         flat = values.reshape(len(values), -1).T
         totals = np.stack([np.bincount(person, weights=each) for each in flat], axis=1)
-        return totals.reshape(-1, *values.shape[1:])
+        return totals.reshape(-1, *values.shape[1:]).astype(float)
 
     def products(score: Floats, known: Floats) -> tuple[Floats, Floats]:
         shaped = known[:, None] @ forms

@@ -96,9 +96,9 @@ def balance_of(design: Design, plans: Sequence[Plan]) -> Balance:
         for trial in plan:
             dealt = list(zip(trial.explainers, trial.doses, strict=True))
             places = [trial.screen_order.index(bucket) for bucket in design.buckets]
-            pairs = [("position", trial.position), ("triple", trial.triple)]
-            pairs.append(("aspect order", trial.aspect_order))
-            met.update((trial.arm, trial.condition, *pair) for pair in pairs)
+            met[trial.arm, trial.condition, "position", trial.position] += 1
+            met[trial.arm, trial.condition, "triple", trial.triple] += 1
+            met[trial.arm, trial.condition, "aspect order", trial.aspect_order] += 1
             for at, (treatment, place) in enumerate(zip(dealt, places, strict=True)):
                 met[trial.arm, trial.condition, "treatment x bucket", treatment, at] += 1
                 met[trial.arm, trial.condition, "treatment x place", treatment, place] += 1

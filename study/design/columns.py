@@ -116,7 +116,7 @@ def _factor(design: Design, factor: str, beside_dose: bool, layout: Layout) -> C
     if factor == "dose":
         return {factor: layout.dose.astype(float)}
     if factor == "trial":
-        return {factor: layout.position[:, None] - (design.trials + 1) / 2}
+        return {factor: layout.position[:, None].astype(float) - (design.trials + 1) / 2}
     values = {
         "explainer": layout.explainer,
         "arm": layout.arm[:, None],

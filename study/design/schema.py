@@ -152,7 +152,7 @@ class Question(Entry):
 class PlannedTest(Entry):
     outcome: Text
     terms: tuple[str, ...] = Field(min_length=1, max_length=31)
-    smallest: float | None = Field(None, gt=0, allow_inf_nan=False, strict=True)
+    smallest: float | None = Field(default=None, gt=0, allow_inf_nan=False, strict=True)
 
     @property
     def keys(self) -> tuple[str, ...]:

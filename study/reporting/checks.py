@@ -95,14 +95,14 @@ def _fold(
 
 
 def _length(check: Check | None, warnings: Sequence[str]) -> Fold | None:
-    audit = ["The audit of the materials warns:", Bullets(warnings)] if warnings else []
+    audit: list[Part] = ["The audit of the materials warns:", Bullets(warnings)] * bool(warnings)
     fold = _fold(
         check,
         "length",
         "Is it the explanations’ length?",
         "length swayed people, apart from what was said",
         f"the effect of {LENGTH_UNIT} more characters",
-        check and _refit_words(check, "With length held fixed"),
+        _refit_words(check, "With length held fixed") if check else None,
         *audit,
     )
     if not fold:
@@ -194,7 +194,7 @@ def _suspicion(checks: Checks, results: Results, background: Background) -> Fold
     suspected = {who: said[who] == asked["options"][0] for who in people if asked and said.get(who)}
     replies = _replies(people, background, said, suspected)
     if not (asked and suspected):
-        return replies and Fold("What people wrote in the questionnaire.", replies)
+        return Fold("What people wrote in the questionnaire.", replies) if replies else None
     share = percent(share_of(sum(suspected.values()), len(suspected)))
     answered = (
         f"Asked “{asked['text']}”, {share} of the {len(suspected):,} who answered said "

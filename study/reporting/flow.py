@@ -71,16 +71,14 @@ def _count(rows: QuerySet[Any], field: str) -> Counter[Any]:
 
 def _steps(people: QuerySet[Participant], design: Design, closed: bool) -> list[Step]:
     cases = [When(met, then=at) for at, met in enumerate(_STEPS.values())]
-    grouped = people.annotate(reached=Case(*reversed(cases))).values_list(
-        "reached", "status", "arm"
-    )
-    rows = list(grouped.annotate(Count("pk")))
+    grouped = people.values("status", "arm", reached=Case(*reversed(cases)))
+    rows: list[Any] = [tuple(row.values()) for row in grouped.annotate(people=Count("pk"))]
     reasons = _WHY | ({Status.ACTIVE: "left", Status.WAITING: "did not return"} if closed else {})
     steps = []
     for at, name in enumerate(_STEPS):
         arms: Counter[str] = Counter()
         lost: Counter[str] = Counter()
-        for reached, status, arm, count in rows:
+        for status, arm, reached, count in rows:
             arms[arm] += count * (reached >= at)
             if reached == at < len(_STEPS) - 1:
                 lost[reasons.get(status) or Status(status).label.lower()] += count

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
 from scipy import stats
 
 from recommender.errors import SlantError
@@ -16,8 +17,11 @@ from study.analysis.planned import fit_tests
 from study.analysis.results import analyze
 from study.design.presets import load_design, paper, presets
 from study.design.reading import read_design
+from study.reporting.report import Findings
+from study.reporting.text import as_text
 from tests.study.analysis.samples import simulated_choices
 from tests.study.analysis.simulated import simulated_study, simulated_tables
+from tests.study.design.generated import designs
 
 WARNING, RERATE = load_design("warning"), load_design("rerate")
 ALIKE = Effects(taste_sd=0, dose_sd=0)
@@ -185,3 +189,13 @@ def test_a_trial_with_a_card_missing_or_twice_is_refused(rows):
     cards = pd.DataFrame(simulated_tables(paper(), 1)[0])
     with pytest.raises(SlantError, match="one card in each of the buckets ABC"):
         observe(paper(), cards.iloc[rows])
+
+
+@settings(derandomize=True, deadline=None, max_examples=15)
+@given(designs(trials=range(1, 7)))
+def test_any_design_gets_its_estimates_and_its_report(design):
+    study = simulated_study(design, 24)
+    results = evaluate(study, study[:0])
+    assert all(test.terms or "Separation" in test.reason for test in results.tests)
+    assert json.dumps(results.as_json(), allow_nan=False)
+    assert " nan" not in as_text(Findings("", results).as_document())
