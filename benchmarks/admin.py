@@ -43,7 +43,7 @@ def main() -> None:
     study = populate(f"benchmark-{count}", count)
     draft = create_study(Study(slug=f"benchmark-draft-{os.getpid()}", catalog=study.catalog))
     user = User.objects.create_superuser(draft.slug)
-    client = Client(headers={"Host": "localhost"})
+    client = Client(headers={"Host": "localhost"}, raise_request_exception=False)
     client.force_login(user)
     try:
         for address in addresses(study, draft):

@@ -15,9 +15,16 @@ from explanations.llm import ModelError
 from explanations.llm.settings import Settings
 from explanations.models.texts import RULE_BASED, FluentText
 from explanations.writing import wanted_texts, write_by_rule
+from recommender.admin.jobs import start
 from recommender.admin.pages import back_to, page_of, render_page
+from recommender.errors import SlantError
+from recommender.jobs.models import Made
 from recommender.jobs.queue import enqueue
 from recommender.models import Catalog
+from recommender.progress import Progress
+
+AT_ONCE = 1000
+"""More rule-based texts than this are written by a job."""
 
 
 class WritingForm(forms.Form):
@@ -66,11 +73,26 @@ def texts(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
 @page_of(Catalog, "texts/missing", "change")
 @require_POST
 def write_missing(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
-    messages.success(request, f"Wrote {write_by_rule(catalog)} texts.")
     origin = request.POST.get("next", "")
-    if origin.startswith("/") and url_has_allowed_host_and_scheme(origin, None):
-        return redirect(origin)
-    return back_to(catalog)
+    is_ours = origin.startswith("/") and url_has_allowed_host_and_scheme(origin, None)
+    return _by_rule(request, catalog, {}, origin if is_ours else back_to(catalog).url)
+
+
+def _by_rule(
+    request: HttpRequest, catalog: Catalog, scope: dict[str, Any], back: str
+) -> HttpResponseBase:
+    if len(wanted_texts(catalog, **scope)) > AT_ONCE:
+        arguments = {"catalog": catalog.pk, "back": back, **scope}
+        return start(request, write_many, f"Write the texts of {catalog}", arguments)
+    messages.success(request, f"Wrote {write_by_rule(catalog, **scope)} texts.")
+    return redirect(back)
+
+
+def write_many(progress: Progress, catalog: int, back: str, **scope: Any) -> Made:
+    if (found := Catalog.objects.filter(pk=catalog).first()) is None:
+        raise SlantError("The catalog of this job has been deleted.")
+    progress("Writing the texts", 0, 0)
+    return Made(f"Wrote {write_by_rule(found, **scope)} texts.", back, "Go back")
 
 
 def _forecast(catalog: Catalog, writer: str, scope: dict[str, Any]) -> str:
@@ -83,8 +105,7 @@ def _start(
     request: HttpRequest, catalog: Catalog, writer: str, scope: dict[str, Any]
 ) -> HttpResponseBase:
     if writer == RULE_BASED:
-        messages.success(request, f"Wrote {write_by_rule(catalog, **scope)} texts.")
-        return redirect(request.path)
+        return _by_rule(request, catalog, scope, request.path)
     job = enqueue(
         write_with_model,
         f"Write the texts of {catalog}",

@@ -22,7 +22,7 @@ from study.analysis.limits import RANGES
 from study.models import Study
 
 if TYPE_CHECKING:
-    from study.reporting.planning import Proposal
+    from study.reporting.planning import PowerAnalysis, Proposal
 
 # These change the cost and what is read off the curves, but not the simulation.
 _UNSIMULATED = dict.fromkeys(["target_power", "minutes", "hourly_rate", "fee_percent"], 0)
@@ -53,15 +53,27 @@ def power(request: HttpRequest, study: Study) -> HttpResponseBase:
         return render_page(request, study, "power", "Power", {"form": form})
     values = form.values()
     proposal = replace(proposal, **values | {"assume": tuple(values["assume"].items())})
-    if not default_storage.exists(_file_of(proposal)):
+    try:
+        document = power_document(_stored(proposal))
+    except _NotSimulated:
         job = _job_for(request, study, proposal)
         return waiting_for(job, render_page(request, study, "power", "Power", {"form": form}))
-    with default_storage.open(_file_of(proposal)) as file:
-        document = power_document(replace(pickle.load(file), proposal=proposal))
     if "download" in request.GET:
         return download(request, study, document)
     context = linked_context(request, document) | {"form": form}
     return render_page(request, study, "power", "Power", context)
+
+
+class _NotSimulated(Exception):
+    """Its argument is the proposal."""
+
+
+def _stored(proposal: "Proposal") -> "PowerAnalysis":
+    try:
+        with default_storage.open(_file_of(proposal)) as file:
+            return replace(pickle.load(file), proposal=proposal)
+    except FileNotFoundError:
+        raise _NotSimulated(proposal) from None
 
 
 def _job_for(request: HttpRequest, study: Study, proposal: "Proposal") -> Job:
@@ -80,7 +92,7 @@ def simulate_power(progress: Progress, given: dict[str, Any], link: str) -> Made
     proposal = Proposal(**given | {"assume": tuple(map(tuple, given["assume"]))})
     analysis = power_analysis(proposal, progress)
     default_storage.save(_file_of(proposal), ContentFile(pickle.dumps(analysis)))
-    return Made("The simulation is done.", link, "See the power")
+    return Made("The simulation is done.", link, "See the result")
 
 
 def _file_of(proposal: "Proposal") -> str:
@@ -95,7 +107,11 @@ def preregistration(request: HttpRequest, study: Study) -> HttpResponseBase:
     from study.reporting.page import page_context
     from study.reporting.preregistration import preregistration
 
-    document = preregistration(study)
+    try:
+        document = preregistration(study, _stored)
+    except _NotSimulated as missing:
+        page = render_page(request, study, "preregistration", "Pre-registration", {})
+        return waiting_for(_job_for(request, study, *missing.args), page)
     if "download" in request.GET:
         return attachment(as_markdown(document).encode(), f"{study.slug}-preregistration.md")
     return render_page(

@@ -106,11 +106,12 @@ class StudyForm(forms.ModelForm):
         self.initial["design"] = self.instance.design or presets()[DEFAULT]
         if "design" in self.fields:
             self.fields["design"].strip = False  # type: ignore[attr-defined]
-        if field := self.fields.get("members"):
+        if "members" in self.fields:
             # A member whose account is closed stays listed, so that they can be removed.
             listed = User.objects.filter(Q(is_active=True) | Q(studies=self.instance.pk))
             people = listed.distinct().order_by("username")
-            self.fields["members"] = Members(people, required=False, help_text=field.help_text)
+            about = Study._meta.get_field("members").help_text
+            self.fields["members"] = Members(people, required=False, help_text=about)
 
     def clean_design(self) -> str:
         return str(self.cleaned_data["design"]).replace("\r\n", "\n")

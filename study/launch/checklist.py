@@ -41,7 +41,7 @@ def blockers(materials: Materials) -> list[str]:
     found = catalog_faults(materials)
     wording = materials.markdown
     if empty := [name for name, text in wording.items() if not text.strip()]:
-        found.append(f"This wording is empty: {', '.join(empty)}. Write it on the study's page.")
+        found.append(f"This wording is empty: {', '.join(empty)}. Write it under Wording.")
     if materials.format > 1:  # a study that opened without this check can still be rehearsed
         found += language_faults(materials.settings.language, materials.design)
     return found

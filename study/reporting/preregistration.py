@@ -1,5 +1,7 @@
 """A draft of a pre-registration, from the same sentences as the report's methods."""
 
+from collections.abc import Callable
+
 from study.analysis.limits import RANGES
 from study.design.hypotheses import planned_tests
 from study.models import Study
@@ -8,12 +10,14 @@ from study.reporting.analysis_plan import decision_rule, descriptions, hypothese
 from study.reporting.document import Bullets, Document, Notice, Section
 from study.reporting.methods import methods_sections
 from study.reporting.phrases import counted
-from study.reporting.planning import Proposal, power_analysis
+from study.reporting.planning import PowerAnalysis, Proposal, power_analysis
 from study.reporting.power import method, power_sentences
 from study.reporting.study_settings import StudySettings
 
+Simulation = Callable[[Proposal], PowerAnalysis]
 
-def preregistration(study: Study) -> Document:
+
+def preregistration(study: Study, power: Simulation = power_analysis) -> Document:
     settings = StudySettings(study)
     design, tested = settings.design, planned_tests(settings.design)
     opening = [
@@ -33,7 +37,7 @@ def preregistration(study: Study) -> Document:
             f"Collection stops at {counted(study.target, 'included participant')}. Outcomes stay "
             "hidden until collection ends; any earlier look is logged and reported, as is any "
             "exclusion after it.",
-            *(_power(settings) if tested else ()),
+            *(_power(settings, power) if tested else ()),
         ),
         Section("Descriptive analyses", Bullets(descriptions(design))),
         *methods_sections(settings, simulated=False),
@@ -51,9 +55,9 @@ def _existing_data(study: Study) -> str:
     return "No data have been collected for this study."
 
 
-def _power(settings: StudySettings) -> list[str]:
+def _power(settings: StudySettings, power: Simulation) -> list[str]:
     fewest, most = RANGES["participants"]
     if not fewest <= settings.study.target <= most:
         return []
-    result = power_analysis(Proposal.of(settings))
+    result = power(Proposal.of(settings))
     return [power_sentences(result), method(result)]

@@ -195,6 +195,8 @@ def test_a_draft_has_a_preregistration_with_the_reports_methods(
     assert draft.startswith("# Pre-registration draft: A \\*starred\\* title\n")
     assert "No data have been collected" in draft and "With 72 included participants" in draft
     url = page(study, "preregistration")
+    assert admin_client.get(url)["Refresh"]
+    run_job(Job.objects.get().pk)
     assert "H2, format" in admin_client.get(url).text
     assert admin_client.get(f"{url}?download=markdown").getvalue().decode() == draft
     assert "no results to report" in admin_client.get(page(study, "report"), follow=True).text
