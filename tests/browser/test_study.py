@@ -88,7 +88,7 @@ def test_by_keyboard_alone_on_accessible_pages(study, live_server, chromium):
             assert_accessible(page)
         go("Tab", "ArrowRight")
     assert_accessible(page)
-    go("Tab")
+    go(*["Tab"] * (study.questions.count() + 1))
     assert_accessible(page)
 
     assert study.completed_code in page.inner_text("main")
