@@ -12,7 +12,7 @@ _LEAD_IN = re.compile(
     r"\b[\s:#]*)*"
 )
 # Not the 3 of "3.5", "3 or 4", "3, 4", "3-4" or "3 films are shown".
-_NUMBER = re.compile(r"(\d{1,3})(?![.,/-]? ?\d)(?=$|[.):,\n]| [-–(])")
+_NUMBER = re.compile(r"(\d{1,3})(?!\.\d| ?[,/–-] ?\d)(?=$|[.):,\n]| [-–(])")
 _LISTED = re.compile(r"^\d+[.)]", re.MULTILINE)
 
 

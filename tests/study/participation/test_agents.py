@@ -188,6 +188,7 @@ def test_a_pilot_from_the_admin_is_labelled_in_every_table_and_report(
     ("reply", "item"),
     [
         ("2", "b"),
+        ("1. 2 Fast 2 Furious", "a"),
         ("**3.** Heat\n\nIt has 2 stars.", "c"),
         ('{"choice": 1}', "a"),
         ("I would choose “2 Fast 2 Furious”.", "a"),
