@@ -59,13 +59,13 @@ def quick_for(shape: Shape) -> QuickSettings:
 def grid_for(shape: Shape) -> QuickSettings:
     """Fewer sets need less of the ranking's top. Chosen by `benchmarks/quick.py search`."""
     sets = min(shape.sets, PAPER.sets)
-    usual = 3 + ceil(sets / 4) + max(0, ceil((shape.size - PAPER.size) / GRID_SIZE))
+    more = max(0, ceil((shape.size - PAPER.size) / GRID_SIZE))  # to confirm a larger offer
     return QuickSettings(
         opening_pages=2 if sets == PAPER.sets else 1,
         depth=max(5 * sets, shape.sets, 20),
-        usual_pages=usual,
+        usual_pages=1 + ceil(sets / 2) + more,
         page_size=GRID_SIZE,
-        most_pages=usual + 4,
+        most_pages=7 + ceil(sets / 4) + more,
     )
 
 
