@@ -28,7 +28,8 @@ def fault_of(text: str) -> str:
         return f"An aspect has at most {MAX_CHARACTERS} characters. Shorten it."
     if len(text.split()) > MAX_ASPECT_WORDS:
         return f"“{text}” has more than {MAX_ASPECT_WORDS} words. Shorten it."
-    if not (text.isprintable() and any(map(str.isalnum, text))):
+    unjoined = re.sub("[\u200c\u200d]", "", text)  # Persian and Indic words hold these
+    if not (unjoined.isprintable() and any(map(str.isalnum, text))):
         return f"{text!r} is not made of visible words. Type it again."
     return ""
 

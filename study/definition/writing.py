@@ -23,7 +23,8 @@ def write_definition(
         catalog["ratings_file"] = ""
     if not with_erra:
         content["erra"] = None
-        content.get("explainers", {}).pop("erra", None)
+        for name in study.read_design().of_kind("erra"):
+            content.get("explainers", {}).pop(name, None)
     document = {
         "format": FORMAT,
         "settings": {name: getattr(study, name) for name in LiveSettings.model_fields},

@@ -225,6 +225,10 @@ class Design(Entry):
         known = BUILT_IN | self.explainers
         return {t.explainer: known[t.explainer] for c in self.numbered for t in c.treatments}
 
+    def of_kind(self, kind: str) -> list[str]:
+        """The names under which it uses this kind of explainer."""
+        return [name for name, each in self.used.items() if each.kind == kind]
+
     def doses_of(self, explainer: str) -> frozenset[int]:
         treatments = (each for condition in self.numbered for each in condition.treatments)
         return frozenset(each.dose for each in treatments if each.explainer == explainer)

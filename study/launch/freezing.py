@@ -85,8 +85,8 @@ def freeze(study: Study) -> Snapshot:
     }
     if timed := pilot_times(study):
         content["timed"] = timed.model_dump()
-    if erra := frozen.get("erra"):
-        uncovered = len(lacking["erra"])
+    if (names := design.of_kind("erra")) and (erra := frozen[names[0]]):
+        uncovered = len(lacking[names[0]])
         content["erra"] = {"name": erra["name"], "files": erra["files"], "uncovered": uncovered}
     return Snapshot(digest=_digest(content), content=content)
 

@@ -38,7 +38,7 @@ def work():
 
 @pytest.mark.parametrize("model_server", ["openai"], indirect=True)
 def test_own_explainers_run_from_entry_to_report(
-    make_study, model_server, lab, live_server, admin_client, chromium, tmp_path
+    make_study, model_server, lab, live_server, admin_client, chromium, run, tmp_path
 ):
     study = make_study(opened=False, design=DESIGN, items_to_rate=20)
     model_server.answer = lambda request: "Go <b>now</b>." if "witty" in request else "Stay home."
@@ -100,5 +100,6 @@ def test_own_explainers_run_from_entry_to_report(
     admin.goto("close/")
     submit(admin, "Close")
     admin.goto("analysis/")
-    report = admin.inner_text("#content")
-    assert "Tell a friend" in report and "lab" in report
+    assert "service lab: a fixed sentence" in admin.text_content("#content")
+    report = run("analyze_results", study.slug, "--format", "html")
+    assert "Tell a friend" in report and "own service “lab”" in report

@@ -13,7 +13,7 @@ from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
 from study.launch.opening import open_study
 from study.materials import materials_for
-from study.models import Card, Trial
+from study.models import Card, Study, Trial
 from tests.conftest import ITEMS
 from tests.lab_service import design_with
 from tests.model_servers import serving
@@ -26,13 +26,14 @@ class Case:
     doses: str = "[2, -2]"
     supply: str = ""
     """The fixture that gives it what it needs."""
+    export_flags: tuple = ()
 
 
 CASES = {
     "none": Case('kind = "none"', "0"),
     "itemized": Case('kind = "itemized"'),
     "fluent": Case('kind = "fluent"'),
-    "erra": Case('kind = "erra"', "0", "attached"),
+    "erra": Case('kind = "erra"', "0", "attached", ("--with-erra",)),
     "table": Case('kind = "table"', supply="imported"),
     "prompt": Case(
         'kind = "prompt", prompt = "{title}: {positives} / {negatives}"', supply="written"
@@ -81,7 +82,7 @@ def test_every_kind_has_a_case():
     assert {case.entry.split('"')[1] for case in CASES.values()} == KINDS.keys()
 
 
-def test_it_serves_a_study(case, draft, request):
+def test_it_serves_a_study(case, draft, request, run, tmp_path):
     if case.supply:
         with pytest.raises(SlantError, match=r"(?i)cannot open.* (run|set) "):
             open_study(draft)
@@ -93,14 +94,18 @@ def test_it_serves_a_study(case, draft, request):
     assert explainer.described(stock) and not list(explainer.blockers(materials.offered, stock))
     assert not explainer.model_made(stock) or screening.OFFENCE in explainer.checks(stock)
 
-    # What the study froze outlasts the catalog's materials.
+    # What the study froze outlasts the catalog's materials, and travels in its definition.
     Aspect.objects.all().delete()
     OwnText.objects.all().delete()
     cards = [Wanted(item, max(stock.doses), "P") for item in materials.offered[:3]]
     if explainer.personal:
         reader = Reader("P1", {"20": "liked"}, ["Film 20"])
         assert len(explainer.write(cards, reader, stock)) == len(cards)
-    assert explainer.words(cards[0], stock) == explainer.words(cards[0], stock)
+    run("export_study", draft.slug, "--output", tmp_path / "s.zip", *case.export_flags)
+    run("import_study", tmp_path / "s.zip", "--slug", "copy")
+    open_study(copy := Study.objects.get(slug="copy"))
+    copied = materials_for(copy).stock("own")
+    assert all(explainer.words(card, copied) == explainer.words(card, stock) for card in cards)
 
     walker = Walker(draft, lambda item: "liked" if 20 <= int(item) < 32 else "unseen")
     assert ("computer model outside" in walker.text) == explainer.sends_answers
