@@ -86,6 +86,8 @@ def _csv(content: bytes, schema: Schema, name: str) -> pd.DataFrame:
 
 def _cell(row: Row, column: Column) -> Any:
     name, text = column.name, row[column.name]
+    if text and name in ("item", "chosen_item"):
+        return row.identifier(name)  # as on import, so that 260.0 is 260 again
     if column.type == "string":
         values = column.constraints.get("enum")
         if not values or text in values:

@@ -120,14 +120,14 @@ def decision_rule(design: Design) -> str:
     tests = planned_tests(design)
     choice = "an odds ratio" + " and in percentage points" * design.is_paper
     units = dict.fromkeys(
-        f"for the choice as {choice}" if test.outcome == CHOICE else "for a scale in its points"
+        f"as {choice} for the choice" if test.outcome == CHOICE else "in points for a scale"
         for test in tests
     )
     sentences = [
         "A hypothesis is supported if its two-sided p is below 0.05.",
         "Holm’s corrected p stands beside it, and support that does not survive the correction is "
         "called weak." * (len(planned_columns(design)) > 1),
-        f"Each effect is reported with its 95% interval: {listed(units)}.",
+        f"Each effect is reported with its 95% interval, {listed(units)}.",
         "An interval that includes zero is not read as the absence of an effect.",
         "An effect is called smaller than the smallest of interest only if its 90% interval lies "
         "within that bound on both sides." * any(test.smallest for test in tests),
@@ -145,7 +145,7 @@ def descriptions(design: Design) -> list[str]:
     ]
     lines = [
         *(_PAPER_DESCRIPTIONS if design.is_paper else general),
-        "Checks of other explanations of the results, labelled as checks and not corrected.",
+        "Checks of other explanations of the results, which are not planned tests.",
         "The paper’s Figures 4 and 5 and Tables 3 and 4."
         * (design.has_paper_conditions and design.has_choice),
         "Demographics, time per page and attrition.",

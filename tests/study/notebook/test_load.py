@@ -109,6 +109,13 @@ def test_an_export_that_was_tidied_and_zipped_by_hand_opens(folder, tmp_path):
         _ = after.events
 
 
+def test_ids_survive_being_saved_as_numbers(folder):
+    before = load(folder).trials
+    saved = pd.read_csv(folder / "trials.csv").astype({"chosen_item": float})
+    saved.to_csv(folder / "trials.csv", index=False)
+    pd.testing.assert_series_equal(load(folder).trials.chosen_item, before.chosen_item)
+
+
 def test_lost_rows_and_spoilt_cells_are_named(folder):
     lines = (folder / "cards.csv").read_text("utf-8").splitlines(keepends=True)
     (folder / "cards.csv").write_text("".join(lines[:-3]), "utf-8")
