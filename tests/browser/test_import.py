@@ -17,8 +17,9 @@ def test_an_import_is_previewed_corrected_and_stored(live_server, admin_client, 
     def press(button):
         with page.expect_navigation():
             page.get_by_role("button", name=button, exact=True).first.click()
-        run(Job.objects.latest("pk").pk)
-        page.reload()
+        run(job := Job.objects.latest("pk").pk)
+        if "preview" in Job.objects.get(pk=job).arguments:
+            page.wait_for_selector("[name=discard]")  # the page refreshes itself
 
     page.goto("/admin/recommender/catalog/add/")
     page.fill("[name=name]", "books")
@@ -42,7 +43,6 @@ def test_an_import_is_previewed_corrected_and_stored(live_server, admin_client, 
         page.get_by_role("button", name="Import", exact=True).last.click()
     Catalog.objects.create(name="books")
     run(Job.objects.latest("pk").pk)
-    page.reload()
     page.get_by_role("link", name="Back to the form").click()
     page.fill("[name=name]", "novels")
     press("Preview")
