@@ -1,4 +1,4 @@
-"""Time the analysis page, from request to last byte, and the power analysis.
+"""Time the jobs that write the analysis page and the report, and the power analysis.
 
     SLANT_DATA_DIR=DIR python -m benchmarks.analysis [PARTICIPANTS ...]
 
@@ -33,28 +33,21 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "study.site.settings")
     django.setup()
     from django.contrib.auth.models import User
-    from django.test import Client
 
+    from recommender.progress import silent
+    from study.admin.results import prepare_analysis, report_file
     from study.models import Study
 
     sizes = [int(size) for size in sys.argv[1:]] or [1000, 10_000]
     for size in sizes:
         populate(f"analysis-{size}", size)
-    client = Client(SERVER_NAME="127.0.0.1")
-    client.force_login(
-        User.objects.get_or_create(username="benchmark", is_staff=True, is_superuser=True)[0]
-    )
-
-    def fetch(study: Study, page: str) -> None:
-        response = client.get(f"/admin/study/study/{study.pk}/{page}/")
-        assert response.status_code == 200 and response.getvalue()
-
+    user = User.objects.get_or_create(username="benchmark", is_staff=True, is_superuser=True)[0]
     studies = [Study.objects.get(slug=f"analysis-{size}") for size in sizes]
-    show("Analysis page, first request", timed(partial(fetch, studies[0], "analysis")))
-    for size, study in zip(sizes, studies, strict=True):
-        page = partial(fetch, study, "analysis")
+    pages = [partial(prepare_analysis, silent, study.pk, user.pk) for study in studies]
+    show("Analysis page, a worker's first", timed(pages[0]))
+    for size, page in zip(sizes, pages, strict=True):
         show(f"Analysis page at {size:,}, median of 3", sorted(timed(page) for _ in range(3))[1])
-    show(f"Report at {sizes[0]:,}", timed(partial(fetch, studies[0], "report")))
+    show(f"Report at {sizes[0]:,}", timed(partial(report_file, silent, studies[0], user)))
 
     from study.reporting.planning import Proposal, power_analysis
 

@@ -32,11 +32,19 @@ def research(slant: servers.Slant, study: str, stop: Event) -> dict[str, list[fl
         form["csrfmiddlewaretoken"] = web.cookies["csrftoken"]
         return web.post(path, data=form).raise_for_status()
 
+    def result(page: httpx.Response) -> httpx.Response:
+        while "Refresh" in page.headers:  # a job's page
+            time.sleep(1)
+            page = web.get(page.url)
+        return page
+
     def export() -> None:
-        assert post(f"/admin/study/study/{study}/export/", format="csv").content.startswith(b"PK")
+        done = result(post(f"/admin/study/study/{study}/export/", format="csv"))
+        link = re.findall(r'href="([^"]+/download/[^"]+)"', done.text)[0]
+        assert web.get(link).content.startswith(b"PK")
 
     def analysis() -> None:
-        assert "Table 3" in web.get(f"/admin/study/study/{study}/analysis/").text
+        assert "Table 3" in result(web.get(f"/admin/study/study/{study}/analysis/")).text
 
     def fit() -> None:
         job = post("/admin/recommender/catalog/1/refit/").url

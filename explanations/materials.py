@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, cast
 
 from explanations.fluent import faithfulness
@@ -26,8 +27,12 @@ class ItemMaterials:
     def recommendable(self) -> bool:
         return len(self.positives) == len(self.negatives) == ASPECTS_PER_SIGN
 
+    @cached_property
+    def _sides(self) -> tuple[list[Phrase], list[Phrase]]:
+        return list(map(phrase, self.positives)), list(map(phrase, self.negatives))
+
     def phrases(self, mix: Mix) -> list[Phrase]:
-        return mix.select([phrase(a) for a in self.positives], [phrase(a) for a in self.negatives])
+        return mix.select(*self._sides)
 
     def basis(self, mix: Mix) -> list[Any]:
         return [self.noun, *([p.link, p.text, p.positive] for p in self.phrases(mix))]

@@ -14,9 +14,10 @@ from django.utils import timezone
 from explanations.models import FluentText
 from recommender.jobs.running import run as run_job
 from recommender.models import Job
-from study.admin import export, launch
+from study.admin import export, launch, results
 from study.design.presets import presets
 from study.models import Study, Trial
+from study.quality.exclusion import exclude
 from study.site import housekeeping
 from study.site.researchers import researchers
 from tests.forms import Tab
@@ -198,6 +199,18 @@ def test_a_large_export_is_made_by_a_job_for_its_owner_alone(
     housekeeping.tidy()
     assert not default_storage.exists(file)
     assert "deleted since" in client.get(Job.objects.get().get_absolute_url()).text
+
+
+def test_a_large_analysis_is_kept_until_the_data_change(admin_client, make_study, monkeypatch):
+    monkeypatch.setattr(results, "AT_ONCE", 0)
+    study = make_study(design=presets()["dense"], items_to_rate=40)
+    person, url = Walker(study).finish().person, address(study, "analysis/")
+    assert "Unblind" in admin_client.get(url).text and not Job.objects.exists()
+    admin_client.post(url)
+    assert "1 participant" in finish(admin_client, admin_client.get(url)).text
+    assert "1 participant" in admin_client.get(url).text
+    exclude(person, "A test")
+    assert "/job/" in admin_client.get(url).url
 
 
 def test_the_import_form_refuses_a_taken_name_and_a_results_zip(admin_client, study):
