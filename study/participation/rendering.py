@@ -1,7 +1,8 @@
 """A step's content as HTML.
 
-Rendering was a third of a page's cost, yet everyone meets the same rows, cards and page frames.
-So those are rendered apart and remembered, by everything that goes into them.
+Everyone meets the same rows, cards and page frames, so those are rendered apart and remembered, by
+everything that goes into them. Django's fragment cache cannot hold a frame without what is inside
+it, and with that alone a submission costs about a third more.
 """
 
 from dataclasses import dataclass, field
@@ -60,24 +61,34 @@ def page_html(
         }
 
     frame = asking(content) | {
-        "cards": [asking(card) for card in content.get("cards", ())],
         "ask_first": "part" in content and materials.design.is_follow_up(content["part"]),
-        "picked": given.get("choice"),
         "problems": wrong,
         "title": materials.title,
         "contact": materials.contact,
         "catalog": materials.spoken,
     }
-    if "items" not in frame:
+    if "cards" in content:
+        cards = frame.pop("cards")
+        frame |= {"count": len(cards), "asks_of_cards": any("questions" in each for each in cards)}
+        shared = {name: frame.get(name) for name in ("stage", "chosen", "count")}
+        shared |= {"noun": materials.spoken.noun, "picked": given.get("choice")}
+        part = "offer"
+        parts = [shared | {"card": asking(each), "number": n} for n, each in enumerate(cards, 1)]
+    elif "items" in content:
+        rows = [filled(item, f"item-{item['item']}") for item in frame.pop("items")]
+        if "check" in content:
+            rows.insert(len(rows) // 2, filled({"title": content["check"]}, attention.FIELD))
+        part = "tile" if content.get("grid") else "row"
+        parts = [{"item": row, "options": content["options"]} for row in rows]
+    else:
         return _render(content["stage"], frame)
     # A form that comes back holds whatever was sent, which is not worth remembering.
     render = _render if given else _remembered
-    rows = [filled(item, f"item-{item['item']}") for item in frame.pop("items")]
-    if "check" in content:
-        rows.insert(len(rows) // 2, filled({"title": content["check"]}, attention.FIELD))
-    part = "tile" if content.get("grid") else "row"
-    parts = [render(part, {"item": row, "options": content["options"]}) for row in rows]
-    return render(content["stage"], frame).replace(PARTS, "".join(parts))
+    return render(content["stage"], frame).replace(PARTS, "".join(render(part, p) for p in parts))
+
+
+def _render(name: str, context: dict[str, Any]) -> str:
+    return render_to_string(f"participant/{name}.html", context)
 
 
 @dataclass(frozen=True)
@@ -85,10 +96,6 @@ class _Call:
     name: str
     key: tuple[str | None, str]
     context: dict[str, Any] = field(compare=False)
-
-
-def _render(name: str, context: dict[str, Any]) -> str:
-    return render_to_string(f"participant/{name}.html", context)
 
 
 def _remembered(name: str, context: dict[str, Any]) -> str:
