@@ -14,10 +14,18 @@ from recommender.admin.item_form import ItemForm
 from recommender.models import Item
 
 
+class LabelledRows(AspectRows):
+    def add_fields(self, form: Any, index: int | None) -> None:
+        super().add_fields(form, index)
+        for field in form.fields.values():  # a table's cells have no labels
+            if not field.widget.is_hidden:
+                field.widget.attrs["aria-label"] = field.label
+
+
 class AspectInline(admin.TabularInline):
     model = Aspect
     form = AspectForm
-    formset = AspectRows
+    formset = LabelledRows
     fields = ["sentiment", "link", "text", "rank", "status", "source"]
     readonly_fields = ["source"]
     show_change_link = True

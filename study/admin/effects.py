@@ -39,11 +39,13 @@ def _effect_fields(design: Design) -> dict[str, forms.FloatField]:
                 "format_effect", "Effect of format", "Itemized minus fluent.", Effects.dose_x_format
             ),
         }
-    assumed = Proposal(0, design_text=design.text).assumptions().planned | stand_ins(design)
+    guesses = stand_ins(design)
+    assumed = Proposal(0, design_text=design.text).assumptions().planned | guesses
     return {
         _PREFIX + label: forms.FloatField(
             label=f"Effect of {label}",
-            help_text="In log odds." if test.outcome == CHOICE else "In points of the scale.",
+            help_text=("In log odds." if test.outcome == CHOICE else "In points of the scale.")
+            + " It starts as our guess." * (label in guesses),
             initial=round(assumed[label], 4),
             min_value=-MAX_EFFECT,
             max_value=MAX_EFFECT,

@@ -26,6 +26,7 @@ def test_our_pages_are_accessible(page, make_study):
         *(f"study/study/{draft.pk}/{each}" for each in of_draft),
         *(f"study/study/{study.pk}/{each}" for each in ["", "monitor/", "simulate/", "export/"]),
     ]
+    addresses.append(f"recommender/item/{study.catalog.items.first().pk}/change/")
     looks = [(390, "dark"), (1280, "light")]
     for number, address in enumerate(addresses):
         width, scheme = looks[number % 2]
