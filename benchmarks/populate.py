@@ -32,7 +32,7 @@ def populate(slug: str, participants: int) -> Any:
     from study.launch.drafts import create_study
     from study.launch.opening import open_study
     from study.models import Study
-    from study.participation.simulation import check_can_simulate, simulate
+    from study.rehearsal.simulation import check_can_simulate, simulate
 
     call_command("migrate", verbosity=0)
     study = Study.objects.filter(slug=slug).first()

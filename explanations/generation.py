@@ -23,7 +23,7 @@ from explanations.llm import (
 )
 from explanations.llm.settings import Settings
 from explanations.models import FluentText, ModelReply
-from explanations.writing import Wanted, store, wanted_texts
+from explanations.template_texts import Wanted, store, wanted_texts
 from recommender.errors import SlantError
 from recommender.jobs.locks import try_lock
 from recommender.models import Catalog

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db import transaction
 
 from explanations.models import Aspect
-from explanations.writing import write_by_rule
+from explanations.template_texts import write_by_rule
 from recommender.algorithms.ensemble import Ensemble
 from recommender.algorithms.ratings import Ratings
 from recommender.catalogs import store_catalog

@@ -10,8 +10,8 @@ from django.db.models.functions import Length
 
 from study.analysis.choices import Choice
 from study.analysis.observations import Observations, observe
-from study.materials import materials_for
 from study.models import Card, Participant, QuestionAnswer, Study, Trial, TrialAnswer
+from study.snapshot.materials import materials_for
 
 READER = "reader"
 

@@ -15,7 +15,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from study.recruitment.prolific import api, reviewing
+from study.fieldwork.prolific import api, reviewing
 
 TOKEN, WORKSPACE, PROJECT = "prolific-test-token", "a" * 24, "b" * 24
 LARGEST_PAGE = 20

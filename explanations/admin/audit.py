@@ -1,8 +1,8 @@
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
 
-from explanations.audit import audit as audit_of
-from explanations.tones import label_tones, profiles
+from explanations.audit.lengths import audit as audit_of
+from explanations.audit.tones import label_tones, profiles
 from recommender.admin.jobs import start
 from recommender.admin.pages import address_of, page_of, render_page
 from recommender.jobs.models import Made

@@ -10,8 +10,8 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.html import format_html
 
-from explanations import sheets
 from explanations.admin.spreadsheets import download
+from explanations.curation import sheets
 from explanations.explainers import screening
 from explanations.models import OwnText
 from explanations.models.own_texts import SAMPLE

@@ -11,7 +11,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 
-from explanations import sheets
+from explanations.curation import sheets
 from explanations.curation.importing import DEFAULT_SOURCE, AspectImport
 from explanations.curation.rows import MAX_SOURCE
 from recommender.admin.import_forms import encoding_field

@@ -14,7 +14,7 @@ from explanations.generation import Generation, write_with_model
 from explanations.llm import ModelError
 from explanations.llm.settings import Settings
 from explanations.models.texts import RULE_BASED, FluentText
-from explanations.writing import wanted_texts, write_by_rule
+from explanations.template_texts import wanted_texts, write_by_rule
 from recommender.admin.jobs import start
 from recommender.admin.pages import back_to, page_of, render_page
 from recommender.errors import SlantError

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from explanations.curation.sheets import ANSWER_COLUMNS, exported_cells
 from explanations.curation.storing import phrase_in, tidy
 from explanations.models import Aspect
-from explanations.sheets import ANSWER_COLUMNS, exported_cells
 from recommender.errors import SlantError
 from recommender.models import Catalog
 from recommender.sources.ids import KnownIds, require_scheme, scheme_of

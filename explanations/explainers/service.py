@@ -8,8 +8,8 @@ from pydantic import StrictBool, field_validator
 
 from explanations.explainers import screening
 from explanations.explainers.base import NAME, Explainer, Reader, Stock, Wanted, Words
+from explanations.explainers.connection import ExplainedCard, Service, ServiceError
 from explanations.explainers.items import FrozenItem
-from explanations.services import ExplainedCard, Service, ServiceError
 from recommender.errors import SlantError
 from recommender.sources.images import figure_jpeg
 

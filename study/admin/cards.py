@@ -14,11 +14,11 @@ from recommender.errors import SlantError
 from recommender.models import Catalog
 from study.design.presets import paper
 from study.design.schema import Design, Treatment
-from study.launch.freezing import freeze_item
-from study.materials import materials_for, stock_of
 from study.models import Study
 from study.participation.cards import explained
 from study.participation.stages.choice import card_content
+from study.snapshot.freezing import freeze_item
+from study.snapshot.materials import materials_for, stock_of
 
 Sections = dict[int, tuple[str, list[dict[str, Any]]]]
 """By condition: its description, and its cards with their captions."""

@@ -7,19 +7,19 @@ from django import forms
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 
+from explanations.audit.tones import profiles
 from explanations.llm import ModelError
 from explanations.own_texts.prompting import Prompting
-from explanations.tones import profiles
 from recommender.admin.jobs import start
 from recommender.admin.pages import address_of, page_of, render_page
 from recommender.jobs.models import Made
 from recommender.progress import Progress
 from study.access import study_for
-from study.explaining import samples
-from study.explaining.ahead import prompting, prompts_of
-from study.launch.freezing import Supplies, current_materials
-from study.materials import Materials
+from study.launch import samples
+from study.launch.texts_ahead import prompting, prompts_of
 from study.models import Study
+from study.snapshot.freezing import Supplies, current_materials
+from study.snapshot.materials import Materials
 
 
 class WritingForm(forms.Form):

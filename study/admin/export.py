@@ -9,9 +9,9 @@ from recommender.admin.pages import page_of, render_page
 from recommender.progress import Progress
 from study.access import may_see_identifiers, require_identifiers
 from study.admin.downloads import deliver
-from study.blinding import is_blind, is_interim
 from study.export.tables import tables
 from study.export.writing import check_can_export, export_zip, zip_name
+from study.fieldwork.blinding import is_blind, is_interim
 from study.models import Study
 
 # How many people's tables are written within a second.

@@ -11,12 +11,13 @@ from recommender.admin.jobs import start
 from recommender.admin.pages import address_of, back_to, page_of, render_page
 from recommender.jobs.models import Made
 from recommender.progress import Progress
-from study import monitoring
 from study.access import study_for
-from study.materials import materials_for
+from study.fieldwork import debriefing, sittings, stopping
 from study.models import Study
+from study.participation import payment, platforms
 from study.participation.stages import end
-from study.recruitment import debriefing, payment, platforms, sittings, stopping
+from study.reporting import monitoring
+from study.snapshot.materials import materials_for
 
 INVITED_AT_ONCE = 30
 

@@ -12,12 +12,13 @@ from recommender.admin.pages import address_of, back_to, page_of, render_page
 from recommender.jobs.models import Made
 from recommender.progress import Progress
 from study.access import study_for
-from study.launch import checklist, rehearsals
-from study.launch.freezing import current_materials
+from study.launch import checklist
 from study.launch.opening import change_status, open_study
 from study.models import Event, Study
 from study.participation.progress import expected_minutes, minutes_basis
-from study.quality.rules import describe
+from study.participation.quality.rules import describe
+from study.rehearsal import copies
+from study.snapshot.freezing import current_materials
 
 # Up to these sizes, freezing a study and planning its slots take about a second.
 SMALL_CATALOG, SMALL_TARGET = 500, 500
@@ -91,12 +92,12 @@ def close(request: HttpRequest, study: Study) -> HttpResponseBase:
 def rehearse(request: HttpRequest, study: Study) -> HttpResponseBase:
     if request.method == "POST":
         return _start(request, study, make_rehearsal, f"Make a rehearsal of {study}")
-    copies = study.rehearsals.annotate(people=Count("participants")).order_by("-created_at")
-    return render_page(request, study, "rehearse", "Rehearsals", {"rehearsals": copies})
+    found = study.rehearsals.annotate(people=Count("participants")).order_by("-created_at")
+    return render_page(request, study, "rehearse", "Rehearsals", {"rehearsals": found})
 
 
 def make_rehearsal(progress: Progress, study: int, user: int) -> Made:
     found, owner = study_for(study, user)
-    copy = rehearsals.unused(found) or rehearsals.rehearse(found, owner, progress)
+    copy = copies.unused(found) or copies.rehearse(found, owner, progress)
     summary = f"This is a rehearsal of {found}. Nothing here touches the study."
     return Made(summary, address_of(copy, "overview"), "Go to the rehearsal")

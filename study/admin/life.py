@@ -9,14 +9,15 @@ from django.db.models import Model
 
 from recommender.admin.pages import address_of
 from study.admin.readiness import readiness_of
-from study.blinding import is_blind, is_interim
-from study.counts import count_people
+from study.fieldwork import debriefing, sittings
+from study.fieldwork.blinding import is_blind, is_interim
+from study.fieldwork.counts import count_people
 from study.models import Study
-from study.monitoring import settled_trials
-from study.recruitment import debriefing, payment, sittings
-from study.recruitment.platforms import on_prolific
+from study.participation import payment
+from study.participation.platforms import on_prolific
+from study.reporting.monitoring import settled_trials
 from study.reporting.phrases import counted, listed
-from study.wording import blanks_in
+from study.snapshot.wording import blanks_in
 
 Status = Study.Status
 

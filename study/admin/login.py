@@ -6,7 +6,7 @@ from django.contrib import admin
 from django.contrib.admin.forms import AdminAuthenticationForm
 from django.core.exceptions import ValidationError
 
-from study.site.throttle import Limit, client_address
+from study.participation.throttle import Limit, client_address
 
 MINUTES = 15
 PER_ADDRESS = Limit("failed logins from", 10, MINUTES * 60)

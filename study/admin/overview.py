@@ -17,7 +17,7 @@ from study.admin.readiness import readiness_of
 from study.admin.tabs import tabs_of
 from study.design.presets import paper
 from study.models import Study
-from study.recruitment.platforms import needs_id
+from study.participation.platforms import needs_id
 
 MOST_LISTED = 12
 FAILURES_STAY = timedelta(days=7)

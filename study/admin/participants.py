@@ -12,13 +12,13 @@ from recommender.admin.pages import AdminWithPages, back_to, page_of, render_pag
 from study.access import may_see_identifiers
 from study.admin.fieldwork import site_address
 from study.admin.payment import scrub
-from study.blinding import is_blind
-from study.materials import materials_for
+from study.fieldwork.blinding import is_blind
 from study.models import Participant, Study
 from study.participation import erasure
 from study.participation.elicitation import answers_of
-from study.quality import exclusion
-from study.recruitment.payment import wages_of
+from study.participation.payment import wages_of
+from study.participation.quality import exclusion
+from study.snapshot.materials import materials_for
 
 
 class StudyFilter(admin.RelatedFieldListFilter):

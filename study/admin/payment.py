@@ -12,9 +12,10 @@ from django.views.decorators.http import require_POST
 from recommender.admin.pages import page_of, render_page
 from recommender.errors import SlantError
 from study.admin.fieldwork import confirmation, listed_people
+from study.fieldwork import purging, reconciliation
 from study.models import Participant, Study
+from study.participation import payment
 from study.participation.erasure import scrub_files
-from study.recruitment import payment, purging, reconciliation
 
 MAX_EXPORT_BYTES = 50_000_000
 

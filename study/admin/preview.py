@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponseBase
 from recommender.admin.pages import page_of, render_page
 from recommender.errors import SlantError
 from study.admin.proposals import Outline
-from study.launch.freezing import current_materials
 from study.models import Study
-from study.participation.preview import trial_pages
+from study.rehearsal.preview import trial_pages
 from study.reporting.terms import cards_words
+from study.snapshot.freezing import current_materials
 
 
 @page_of(Study, "preview")

@@ -12,14 +12,14 @@ from recommender.admin.jobs import start
 from recommender.admin.pages import page_of, render_page
 from recommender.errors import SlantError
 from study.admin.fieldwork import site_address
-from study.launch.freezing import current_materials
+from study.fieldwork.prolific import drafts, reviewing
+from study.fieldwork.prolific.api import Prolific
 from study.models import ProlificStudy, Study
 from study.models.studies import MAX_PARTICIPANTS
+from study.participation import platforms
+from study.participation.payment import PAID_ENDINGS, sittings_of
 from study.participation.progress import sitting_minutes
-from study.recruitment import platforms
-from study.recruitment.payment import PAID_ENDINGS, sittings_of
-from study.recruitment.prolific import drafts, reviewing
-from study.recruitment.prolific.api import Prolific
+from study.snapshot.freezing import current_materials
 
 # For an hour, in pounds or dollars. The lowest is Prolific's floor in pounds.
 LOWEST_RATE, USUAL_RATE, HIGHEST_RATE = 6, 12, 200

@@ -27,8 +27,8 @@ from recommender.progress import Progress
 from study.access import study_for
 from study.admin.documents import download, linked_context
 from study.admin.downloads import deliver
-from study.blinding import is_blind, is_interim, unblind
-from study.counts import count_people
+from study.fieldwork.blinding import is_blind, is_interim, unblind
+from study.fieldwork.counts import count_people
 from study.models import Study
 
 AT_ONCE = 300

@@ -15,11 +15,11 @@ from recommender.progress import Progress
 from study.access import study_for
 from study.admin.effects import EffectsForm
 from study.launch.slots import raise_target
-from study.materials import materials_for
 from study.models import Study
 from study.models.studies import MAX_PARTICIPANTS
-from study.participation.agents.pilot import calls_per_agent, fill_with_agents
-from study.participation.simulation import check_can_simulate, check_one_kind, fill_rehearsal
+from study.rehearsal.agents.pilot import calls_per_agent, fill_with_agents
+from study.rehearsal.simulation import check_can_simulate, check_one_kind, fill_rehearsal
+from study.snapshot.materials import materials_for
 
 
 class SimulationForm(EffectsForm):

@@ -21,10 +21,10 @@ from study.admin.study_forms import (
     QuestionFormSet,
     StudyForm,
 )
+from study.fieldwork.stopping import overflow_warning
 from study.launch.drafts import create_study, follow_design
 from study.launch.slots import follow_target
 from study.models import Event, Question, Study
-from study.recruitment.stopping import overflow_warning
 from study.reporting.phrases import listed
 
 

@@ -12,7 +12,7 @@ from django.utils.safestring import SafeString
 from study.access import may_read_studies
 from study.design.presets import DEFAULT, presets, purpose
 from study.models import Claim, Participant, Study
-from study.recruitment.platforms import ending_problems
+from study.participation.platforms import ending_problems
 
 Fieldset = tuple[str | None, dict[str, Any]]
 

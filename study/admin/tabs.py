@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from recommender.admin.pages import address_of, may_open
 from recommender.models import Catalog
 from study.models import Study
-from study.recruitment.platforms import on_prolific
+from study.participation.platforms import on_prolific
 
 Status = Study.Status
 

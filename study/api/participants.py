@@ -12,12 +12,12 @@ from rest_framework.views import APIView
 from study.api import steps
 from study.api.authentication import ParticipantToken
 from study.api.errors import Refusal, errors, invalid
-from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation import entry, flow
 from study.participation.progress import percent_done
+from study.participation.throttle import client_address
 from study.participation.visit import Answers, InvalidAnswers, StaleStep
-from study.site.throttle import client_address
+from study.snapshot.materials import materials_for
 
 TAGS = ["Participants"]
 TURNED_AWAY = {

@@ -15,10 +15,10 @@ from rest_framework.response import Response
 from study.api import results
 from study.api.authentication import IsResearcher, ResearcherToken
 from study.api.errors import Refusal, errors
-from study.blinding import is_blind, unblind
-from study.counts import count_people
 from study.export.answers import TRIALS, trials_of
 from study.export.writing import export_zip, zip_name
+from study.fieldwork.blinding import is_blind, unblind
+from study.fieldwork.counts import count_people
 from study.models import Study
 from study.reading import READER
 

@@ -8,10 +8,10 @@ from rest_framework.exceptions import NotFound
 from rest_framework.pagination import CursorPagination
 from rest_framework.request import Request
 
-from study.blinding import is_blind, is_interim
 from study.export.answers import TRIALS
 from study.export.formats import FORMATS
 from study.export.table import Column
+from study.fieldwork.blinding import is_blind, is_interim
 from study.models import Study
 
 FIELDS = {

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 from explanations.erra.folder import MODEL_FILES
 from explanations.fluent.mixes import MIXES
 from recommender.errors import SlantError
-from study.materials import FrozenCatalog, Materials, Part
 from study.models import Study
+from study.snapshot.materials import FrozenCatalog, Materials, Part
 
 FORMAT = 2
 """Format 1 has no design.toml. A Slant that knows only that would run any design as the paper's."""

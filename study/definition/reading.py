@@ -32,8 +32,8 @@ from study.design.reading import MAX_CHARACTERS, DesignError, read_design
 from study.design.schema import Design
 from study.export.layout import DESIGN, PACKAGE
 from study.launch.drafts import create_study
-from study.materials import FrozenErra, FrozenQuestion, Materials
 from study.models import Question, Study
+from study.snapshot.materials import FrozenErra, FrozenQuestion, Materials
 
 MAX_UNPACKED_BYTES = 2 * 10**9
 MAX_DOCUMENT_BYTES = 100 * 10**6

@@ -7,8 +7,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from recommender import storage
 from study.definition.document import DOCUMENT, FORMAT, LiveSettings
 from study.export.layout import DESIGN
-from study.launch.freezing import current_materials
 from study.models import Study
+from study.snapshot.freezing import current_materials
 
 
 def write_definition(

@@ -8,15 +8,15 @@ from itertools import permutations
 from django.db.models import F, Q, QuerySet, Value
 from django.db.models.functions import Length
 
-from study.blinding import is_interim
 from study.design.conditions import GENERATED
 from study.design.schema import Design
 from study.export.people import AGENT, ARM, INCLUDED, PARTICIPANT, SIMULATED, SLOT
 from study.export.stimuli import ITEM, SYNOPSIS_SOURCE, TITLE
 from study.export.table import Column, Row, Table, among, stored, stream
-from study.materials import materials_for
+from study.fieldwork.blinding import is_interim
 from study.models import Card, RatingPage, Study, Trial, TrialAnswer
 from study.participation.stages.rating import ANSWERS
+from study.snapshot.materials import materials_for
 
 PAGE = Column("page", "integer", "The page of stage 1, from 1.", "number")
 POSITION = Column("position", "integer", "The trial's place in the participant's order, from 1.")

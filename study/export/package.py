@@ -11,13 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from recommender.errors import SlantError
-from study.blinding import is_interim
 from study.export.formats import Part, file_name
 from study.export.layout import DESIGN, FORMAT, PACKAGE, SETTINGS
 from study.export.scripts import SCRIPTS
 from study.export.table import Column, Table
-from study.materials import Materials, materials_for
+from study.fieldwork.blinding import is_interim
 from study.models import Study
+from study.snapshot.materials import Materials, materials_for
 
 # Named one by one, so that a code or a redirect address is never published by default.
 LIVE_SETTINGS = (

@@ -6,8 +6,8 @@ from itertools import product
 from explanations.explainers.stored import frozen_text, writer_of
 from explanations.fluent.mixes import MIXES
 from study.export.table import Column, Row, Table
-from study.materials import materials_for
 from study.models import Study
+from study.snapshot.materials import materials_for
 
 ITEM = Column("item", "string", "The source's own id, such as the MovieLens movieId.")
 TITLE = Column("title", "string", "The item's title.")

@@ -13,7 +13,6 @@ from django.utils import timezone
 from recommender.errors import SlantError
 from recommender.progress import Progress, silent
 from study.access import require_identifiers
-from study.blinding import unblind
 from study.export.folder import replacing
 from study.export.formats import FORMATS, file_name, write_tables
 from study.export.layout import DESIGN, PACKAGE
@@ -21,9 +20,10 @@ from study.export.package import OTHER_FILES, write_package, write_settings
 from study.export.scripts import write_scripts
 from study.export.table import Row, Table
 from study.export.tables import tables
-from study.materials import materials_for
+from study.fieldwork.blinding import unblind
 from study.models import Participant, Study
 from study.reading import READER, one_moment
+from study.snapshot.materials import materials_for
 
 
 def export_folder(

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from explanations.services import Service
+from explanations.explainers.connection import Service
 from recommender.catalogs import load_ratings
 from recommender.errors import SlantError
 from recommender.sources.item_table import namesakes_note
 from study.design.assignment import block_length
-from study.languages import is_english, language_faults
-from study.materials import Materials
+from study.launch.fielding import fielding_warnings
 from study.models import Study
-from study.recruitment.warnings import fielding_warnings
+from study.snapshot.languages import is_english, language_faults
+from study.snapshot.materials import Materials
 
 MAX_INELIGIBLE = 0.10
 

@@ -6,9 +6,9 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from recommender.errors import SlantError
-from study.languages import design_in, spoken
 from study.models import Question, Study
-from study.wording import default_questions, default_wording
+from study.snapshot.languages import design_in, spoken
+from study.snapshot.wording import default_questions, default_wording
 
 
 def find_study(slug: str) -> Study:

@@ -8,10 +8,10 @@ from django.utils import timezone
 from recommender.errors import SlantError
 from recommender.progress import Progress, silent
 from study.launch.checklist import blockers
-from study.launch.freezing import freeze
 from study.launch.slots import store_slots
-from study.materials import read_snapshot
 from study.models import Event, Snapshot, Study
+from study.snapshot.freezing import freeze
+from study.snapshot.materials import read_snapshot
 
 _CHANGES: dict[str, tuple[list[str], str]] = {
     Event.Kind.PAUSED: ([Study.Status.OPEN], Study.Status.PAUSED),

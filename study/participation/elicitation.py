@@ -2,10 +2,10 @@
 
 from recommender.algorithms.offers import Ineligible, Offer, full_offer
 from recommender.algorithms.quick import AnsweredPage, Questions, QuickPolicy, QuickSettings, paged
-from study.materials import Materials, materials_for
 from study.models import Participant, RatingPage, Study
+from study.participation.quality.attention import planned_checks
 from study.participation.visit import Visit
-from study.quality.attention import planned_checks
+from study.snapshot.materials import Materials, materials_for
 
 
 def quick_settings(materials: Materials) -> QuickSettings | None:

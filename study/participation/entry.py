@@ -8,13 +8,11 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from study import readiness
 from study.models import Participant, Study
 from study.models.participants import new_token
-from study.participation import places
+from study.participation import places, platforms, throttle
 from study.participation.turns import write_turn
-from study.recruitment import platforms
-from study.site import throttle
+from study.snapshot import readiness
 
 # Wide enough for previews' ids; an unreplaced {{%PROLIFIC_PID%}} or %SURVEY_CODE% is not an id.
 _ID = re.compile(r"[\w.@+:-]{1,200}")

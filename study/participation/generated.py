@@ -19,12 +19,12 @@ from recommender.jobs.models import Job
 from recommender.jobs.queue import enqueue
 from recommender.posters import store_poster
 from recommender.progress import Progress
-from study.materials import materials_for
 from study.models import Card, Participant
 from study.participation import claims
 from study.participation.cards import FALLBACK, SIMULATED, UNWRITTEN, inscribe
 from study.participation.making import Making
 from study.participation.turns import write_turn
+from study.snapshot.materials import materials_for
 
 LONGEST_WAIT = timedelta(seconds=30)
 RANKING_FAILED = "ranking service failed"

@@ -10,13 +10,13 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 from explanations.explainers.base import Reader, Wanted, Words
-from explanations.services import Service, ServiceError
+from explanations.explainers.connection import Service, ServiceError
 from recommender.algorithms.buckets import triple_ranks
 from recommender.algorithms.offers import Offer
-from study.materials import materials_for
 from study.models import Card, Participant
 from study.participation.cards import FALLBACK, UNWRITTEN, explained, inscribe
 from study.participation.elicitation import answers_of
+from study.snapshot.materials import materials_for
 
 logger = logging.getLogger(__name__)
 

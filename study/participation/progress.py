@@ -4,10 +4,10 @@ from math import ceil
 
 from recommender.algorithms.quick import PAGE_SIZE, QuickSettings
 from study.design.schema import CHOICE, Design, Step
-from study.launch.pilots import pilot_times
-from study.materials import Materials, Timed, materials_for, quick_settings_for
 from study.models import Participant, Study
 from study.participation.elicitation import quick_settings
+from study.snapshot.materials import Materials, Timed, materials_for, quick_settings_for
+from study.snapshot.pilot_times import pilot_times
 
 # The paper's means.
 RATING_PAGE_SECONDS = 41

@@ -12,13 +12,13 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
-from study.materials import Materials, materials_for
 from study.models import Participant
 from study.participation import tour
 from study.participation.progress import percent_done
+from study.participation.quality import attention
 from study.participation.stages import correction, withdrawal
 from study.participation.visit import Answers
-from study.quality import attention
+from study.snapshot.materials import Materials, materials_for
 
 # Where a frame takes its rows or cards. Escaping keeps it out of anything that a user wrote.
 PARTS = "<!-- parts -->"

@@ -4,9 +4,9 @@ from itertools import groupby
 from typing import Any
 
 from recommender.models import Catalog
-from study.materials import materials_for
 from study.models import Card, Participant, Study
 from study.participation.stages.choice import card_content
+from study.snapshot.materials import materials_for
 
 SIMULATED = "simulated"  # the slug of the demo's finished rehearsal
 DESIGN = """\

@@ -9,11 +9,11 @@ from recommender.algorithms.offers import Ineligible, Offer
 from study.design.assignment import slotless_plan, stored_plan
 from study.design.conditions import GENERATED
 from study.design.plans import Plan, PlannedTrial
-from study.materials import Materials
 from study.models import Card, Participant, Trial
 from study.participation import claims, elicitation, generated, places
 from study.participation.cards import UNWRITTEN, explained
 from study.participation.visit import Visit
+from study.snapshot.materials import Materials
 
 # A trial's `format` is its explainer's name, but for this one, which exports knew first.
 _FORMATS = {"erra": GENERATED}

@@ -13,14 +13,14 @@ from django.utils import translation
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_GET, require_http_methods
 
-from study.materials import materials_for
 from study.models import Participant, Study
 from study.participation import entry, flow
+from study.participation.platforms import PASS_PARAMETER
 from study.participation.rendering import step_html
+from study.participation.throttle import client_address
 from study.participation.turns import page_turn
 from study.participation.visit import Answers, InvalidAnswers, StaleStep
-from study.recruitment.platforms import PASS_PARAMETER
-from study.site.throttle import client_address
+from study.snapshot.materials import materials_for
 
 Status = Participant.Status
 logger = logging.getLogger(__name__)

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
-from study.materials import Materials, materials_for
 from study.models import Participant, RatingPage, Trial
 from study.participation import places, rows
+from study.snapshot.materials import Materials, materials_for
 
 Answers = Mapping[str, str]
 MAX_BROWSER_MS = 10**10

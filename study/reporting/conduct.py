@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from study.blinding import visible_since
+from study.fieldwork.blinding import visible_since
 from study.models import Event, Study
 from study.reading import READER
 from study.reporting.document import Column, Section, tabulate

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from recommender.models import MODEL_WRITTEN
 from study.analysis import published
-from study.counts import count_people
+from study.fieldwork.counts import count_people
 from study.reporting.phrases import counted
 from study.reporting.sample import describe_target
 from study.reporting.study_settings import TEMPLATE_WRITER, StudySettings, by_source
-from study.wording import default_wording
+from study.snapshot.wording import default_wording
 
 _EXCLUDING = ("exclude_speeding", "exclude_straight_lining", "exclude_hidden_tab")
 

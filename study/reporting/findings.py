@@ -7,10 +7,9 @@ from recommender.errors import SlantError
 from study.analysis.observations import of_choices
 from study.analysis.outcomes import evaluate
 from study.analysis.trials_file import OTHER_DESIGN, read_trials
-from study.blinding import is_interim
 from study.design.presets import load_design
 from study.export.layout import DESIGN, PACKAGE
-from study.materials import materials_for
+from study.fieldwork.blinding import is_interim
 from study.models import Study
 from study.reading import has_simulated, observations_of, one_moment, replies_of
 from study.reporting.checks import Background
@@ -19,6 +18,7 @@ from study.reporting.methods import methods_sections
 from study.reporting.report import Findings
 from study.reporting.sample import sample_section
 from study.reporting.study_settings import StudySettings
+from study.snapshot.materials import materials_for
 
 
 def findings_of(study: Study, with_methods: bool = False) -> Findings:
@@ -48,12 +48,6 @@ def findings_in(path: Path) -> Findings:
     excluded = None if trials.excluded is None else of_choices(trials.excluded)
     results = evaluate(of_choices(trials.included), excluded)
     return Findings(path.name, results, trials.simulated, trials.interim, agent=trials.agent)
-
-
-def findings_in_export(path: Path) -> Findings:
-    from study.notebook import load  # pandas
-
-    return load(path).findings()
 
 
 def analysis_json(study: Study) -> dict[str, Any]:

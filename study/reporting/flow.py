@@ -11,12 +11,12 @@ from django.utils import timezone
 from study.analysis.attrition import Step, flow_figure, share_of, unevenness_p
 from study.analysis.model import CHECK_ALPHA
 from study.design.schema import Design
-from study.materials import materials_for
 from study.models import Participant, Study, Trial
 from study.reading import READER, participants_of
 from study.reporting.document import Chart, Column, Fold, Part, tabulate
 from study.reporting.phrases import COUNT, SHARE, evidence, p_phrase, percent
 from study.reporting.terms import condition_label
+from study.snapshot.materials import materials_for
 
 Status = Participant.Status
 

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from study.analysis import published
 from study.models import Study
 from study.participation.progress import expected_minutes, minutes_basis
-from study.quality.rules import describe
+from study.participation.quality.rules import describe
 from study.reporting import procedure
 from study.reporting.analysis_plan import analysis_methods
 from study.reporting.departures import departures

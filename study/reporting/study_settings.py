@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from study.launch.freezing import current_materials
 from study.models import Study
 from study.reporting.phrases import listed
+from study.snapshot.freezing import current_materials
 
 TEMPLATE_WRITER = "template"
 

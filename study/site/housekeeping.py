@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from recommender.jobs import uploads
 from recommender.jobs.models import Job
-from study.site import throttle
+from study.participation import throttle
 
 KEEP = timedelta(days=7)
 # Short, since an export holds the answers of people who may yet withdraw.

@@ -3,8 +3,8 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.views.decorators.cache import never_cache
 
-from study import readiness
 from study.models import Study
+from study.snapshot import readiness
 
 
 @never_cache

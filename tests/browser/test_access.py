@@ -2,10 +2,10 @@
 
 from django.db import OperationalError
 
+from study.fieldwork.sittings import invite
 from study.launch.opening import open_study
 from study.models import Question
 from study.participation import flow
-from study.recruitment.sittings import invite
 from tests.browser.test_study import assert_accessible
 from tests.study.participation.test_entry import IDS
 from tests.study.participation.test_quality import stage_1

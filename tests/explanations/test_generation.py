@@ -10,7 +10,7 @@ from explanations.models import Aspect, FluentText, ModelReply
 from recommender.jobs import running
 from recommender.jobs.models import Job
 from recommender.models import Item
-from study.launch.freezing import freeze
+from study.snapshot.freezing import freeze
 from tests.model_servers import KEY, VERSION
 
 local = pytest.mark.parametrize("model_server", ["openai"], indirect=True)

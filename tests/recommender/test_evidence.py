@@ -19,7 +19,7 @@ from recommender.evidence import gathering, presentation
 from recommender.evidence.gathering import evidence_for, gather_evidence
 from recommender.jobs import running
 from recommender.models import Catalog, Evidence, Job
-from study.materials import materials_for
+from study.snapshot.materials import materials_for
 
 POOR = EnsembleConfig(itemknn=ItemKNNConfig(neighbours=1))
 

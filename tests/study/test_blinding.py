@@ -1,6 +1,6 @@
 import pytest
 
-from study.blinding import is_blind, is_interim, unblind
+from study.fieldwork.blinding import is_blind, is_interim, unblind
 from study.models import Study
 
 

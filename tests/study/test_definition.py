@@ -12,8 +12,8 @@ from recommender.jobs.running import run as run_job
 from recommender.models import Catalog, Item
 from recommender.posters import store_poster
 from study.launch.opening import open_study
-from study.materials import materials_for
 from study.models import Question, Study
+from study.snapshot.materials import materials_for
 from tests.study.test_admin import page
 from tests.walker import Walker
 

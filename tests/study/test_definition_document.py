@@ -10,11 +10,11 @@ from PIL import Image
 
 from recommender.models import Catalog
 from study.launch.opening import open_study
-from study.materials import materials_for
 from study.models import Study
 from study.notebook import load
 from study.reporting.findings import findings_of
 from study.reporting.markdown import as_markdown
+from study.snapshot.materials import materials_for
 
 DESIGN = """
 cards = 2

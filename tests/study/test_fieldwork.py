@@ -12,10 +12,10 @@ from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
 from recommender.models import Catalog, Item
 from study.launch import checklist
-from study.launch.freezing import freeze
-from study.materials import read_snapshot
 from study.models import Participant, Study, Trial
-from study.quality.exclusion import exclude
+from study.participation.quality.exclusion import exclude
+from study.snapshot.freezing import freeze
+from study.snapshot.materials import read_snapshot
 from tests.study.test_admin import page
 from tests.walker import Walker
 

@@ -17,7 +17,7 @@ from recommender.models import Job
 from study.admin import export, launch, results
 from study.design.presets import presets
 from study.models import Study, Trial
-from study.quality.exclusion import exclude
+from study.participation.quality.exclusion import exclude
 from study.site import housekeeping
 from study.site.researchers import researchers
 from tests.forms import Tab

@@ -11,11 +11,11 @@ from django.utils.translation import trans_real
 
 from recommender.errors import SlantError
 from study.design.presets import load_design, presets
-from study.languages import SHIPPED, untranslated
 from study.launch.drafts import follow_design
 from study.launch.opening import open_study
 from study.models import Study
-from study.vocabulary import PRESET_TEXTS
+from study.snapshot.languages import SHIPPED, untranslated
+from study.snapshot.vocabulary import PRESET_TEXTS
 from tests.conftest import program
 from tests.walker import Walker
 
@@ -43,7 +43,9 @@ def test_every_sentence_is_translated_and_compiled(tmp_path):
         assert sentences(source.with_suffix(".mo")) == sentences(source)
         for entry in polib.pofile(source):
             known = placeholders(entry.msgid)
-            if entry.occurrences[0][0] == "study/default_texts.py":  # all are filled in at once
+            if (
+                entry.occurrences[0][0] == "study/snapshot/default_texts.py"
+            ):  # all are filled in at once
                 known |= {"%(noun)s", "%(nouns)s"}
             assert placeholders(f"{entry.msgstr}{entry.msgstr_plural}") <= known, entry.msgid
 

@@ -8,8 +8,8 @@ from django.contrib import admin
 from django.core.exceptions import ValidationError
 from django.db.models import AutoField, IntegerField
 
-from study.launch.rehearsals import rehearse
 from study.models import Question, Study
+from study.rehearsal.copies import rehearse
 from tests.databases import empty_tables
 from tests.forms import Tab
 from tests.walker import Walker

@@ -7,8 +7,8 @@ from recommender.errors import SlantError
 from recommender.jobs.running import run
 from recommender.models import Job
 from study.launch import opening, slots
-from study.materials import materials_for
 from study.models import Question, Study
+from study.snapshot.materials import materials_for
 from tests.forms import Tab
 
 

@@ -12,9 +12,9 @@ from django.test import Client
 
 from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
+from study.fieldwork.sittings import invite
 from study.models import Participant, ProlificStudy, Study
-from study.recruitment.platforms import sitting_key
-from study.recruitment.sittings import invite
+from study.participation.platforms import sitting_key
 from tests.prolific_server import PROJECT, WORKSPACE
 from tests.walker import Walker
 

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from explanations.writing import write_by_rule
+from explanations.template_texts import write_by_rule
 from recommender.models import Catalog
-from study.wording import default_wording
+from study.snapshot.wording import default_wording
 from tests.walker import Walker
 
 

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from explanations import sheets
+from explanations.curation import sheets
 from recommender.catalogs import find_catalog
 from recommender.management.base import SlantCommand
 from recommender.sources.output import write_table

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from explanations import sheets
-from explanations.writing import wanted_texts
+from explanations.curation import sheets
+from explanations.template_texts import wanted_texts
 from recommender.catalogs import find_catalog
 from recommender.management.base import SlantCommand
 from recommender.sources.output import write_table

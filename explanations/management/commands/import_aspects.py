@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from explanations.curation.importing import DEFAULT_SOURCE, AspectImport
-from explanations.writing import wanted_texts
+from explanations.template_texts import wanted_texts
 from recommender.catalogs import find_catalog
 from recommender.management.base import SlantCommand
 

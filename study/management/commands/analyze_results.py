@@ -5,9 +5,10 @@ from typing import Any
 
 from recommender.errors import SlantError
 from recommender.management.base import SlantCommand
-from study.blinding import is_blind, unblind
+from study.fieldwork.blinding import is_blind, unblind
 from study.launch.drafts import find_study
-from study.reporting.findings import findings_in, findings_in_export, findings_of
+from study.notebook import load
+from study.reporting.findings import findings_in, findings_of
 from study.reporting.folder import REPORT, check_folder, write_report
 from study.reporting.page import standalone_html
 from study.reporting.report import Findings
@@ -50,7 +51,7 @@ class Command(SlantCommand):
         if options["trials"]:
             findings = findings_in(options["trials"])
         elif options["export"]:
-            findings = findings_in_export(options["export"])
+            findings = load(options["export"]).findings()
         else:
             findings = self._of_study(options["slug"], with_methods=folder or format == "html")
         if folder:

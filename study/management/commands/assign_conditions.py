@@ -9,10 +9,10 @@ from recommender.management.base import SlantCommand, between
 from recommender.sources.output import write_csv
 from study.design.balance import balance_of
 from study.design.plans import PlannedTrial
+from study.fieldwork.sittings import expected_back, invite
 from study.launch.drafts import find_study
 from study.launch.slots import plans, raise_target
 from study.models.studies import MAX_PARTICIPANTS
-from study.recruitment.sittings import expected_back, invite
 
 
 class Command(SlantCommand):

@@ -1,12 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from explanations.tones import profiles
+from explanations.audit.tones import profiles
 from recommender.catalogs import find_catalog
 from recommender.management.base import SlantCommand
 from recommender.sources.output import write_csv
 from study.design.presets import load_design
-from study.explaining.samples import sample_and_label
+from study.launch.samples import sample_and_label
 
 COLUMNS = ["explainer", "dose", "texts", "words", "characters"]
 COLUMNS += ["labelled", "model_labelled_praise", "model_labelled_log_odds"]

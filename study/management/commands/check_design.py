@@ -10,9 +10,9 @@ from study.design.hypotheses import planned_columns
 from study.design.presets import load_design
 from study.design.schema import Design
 from study.launch.checklist import catalog_faults
-from study.launch.freezing import current_materials
 from study.models import Study
 from study.participation.progress import minutes_for, trial_seconds
+from study.snapshot.freezing import current_materials
 
 
 class Command(SlantCommand):

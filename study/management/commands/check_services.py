@@ -5,8 +5,8 @@ from recommender.catalogs import find_catalog
 from recommender.errors import SlantError
 from recommender.management.base import SlantCommand
 from study.design.presets import load_design
-from study.explaining.samples import check_services
-from study.launch.freezing import Supplies
+from study.launch.samples import check_services
+from study.snapshot.freezing import Supplies
 
 
 class Command(SlantCommand):

@@ -4,12 +4,12 @@ from typing import Any
 from recommender.catalogs import find_catalog
 from recommender.management.base import MAX_SEED, SlantCommand, between
 from study.design.presets import load_design
-from study.explaining.samples import check_services
 from study.launch.drafts import create_study
-from study.launch.freezing import Supplies
 from study.launch.opening import open_or_discard
+from study.launch.samples import check_services
 from study.models import Study
 from study.models.studies import MAX_PARTICIPANTS
+from study.snapshot.freezing import Supplies
 
 SETTINGS = (
     "target",

@@ -3,10 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from recommender.management.base import SlantCommand
-from study.blinding import is_blind
 from study.export.formats import FORMATS
 from study.export.layout import PACKAGE
 from study.export.writing import export_folder
+from study.fieldwork.blinding import is_blind
 from study.launch.drafts import find_study
 
 

@@ -6,13 +6,13 @@ from explanations.generation import Generation, write_with_model
 from explanations.llm import PROVIDERS
 from explanations.llm.settings import Settings
 from explanations.models.texts import RULE_BASED
-from explanations.writing import wanted_texts, write_by_rule
+from explanations.template_texts import wanted_texts, write_by_rule
 from recommender.catalogs import find_catalog
 from recommender.errors import SlantError
 from recommender.management.base import SlantCommand, between
 from study.design.presets import load_design
-from study.explaining.ahead import prompting, prompts_of
-from study.launch.freezing import Supplies
+from study.launch.texts_ahead import prompting, prompts_of
+from study.snapshot.freezing import Supplies
 
 
 class Command(SlantCommand):

@@ -7,8 +7,8 @@ from recommender.management.base import MAX_SEED, SlantCommand, between
 from study.analysis.people import Effects, assumption
 from study.launch.drafts import find_study
 from study.models.studies import MAX_PARTICIPANTS
-from study.participation.agents.pilot import fill_with_agents, forecast
-from study.participation.simulation import check_can_simulate, fill_rehearsal
+from study.rehearsal.agents.pilot import fill_with_agents, forecast
+from study.rehearsal.simulation import check_can_simulate, fill_rehearsal
 
 
 class Command(SlantCommand):

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from explanations.explainers.items import FrozenItem
 from study.design.schema import CHOICE, USUAL_STEP, Design, Question, Step
-from study.materials import Materials, label
 from study.models import Card, Participant, Trial, TrialAnswer
 from study.participation import claims, rows
 from study.participation.stages import questionnaire
 from study.participation.visit import Answers, InvalidAnswers, StaleStep, Visit
+from study.snapshot.materials import Materials, label
 
 ASSESSMENT = "assessment"
 """The stage that a step without a choice is sent as."""

@@ -4,11 +4,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from study.materials import Materials
 from study.models import Participant, Study
 from study.participation import places
 from study.participation.progress import expected_minutes
 from study.participation.visit import Answers, InvalidAnswers, Visit
+from study.snapshot.materials import Materials
 
 DECLINED = "declined consent"
 

@@ -8,9 +8,9 @@ from typing import Any
 from django.db.models import F
 
 from study.models import Participant, RatingPage
+from study.participation.quality import attention
 from study.participation.stages import rating
 from study.participation.visit import Answers, StaleStep, Visit
-from study.quality import attention
 
 
 def step_for(participant: Participant) -> str | None:

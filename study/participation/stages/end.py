@@ -6,13 +6,13 @@ from typing import Any
 from django.utils.html import format_html_join
 from django.utils.translation import gettext as _
 
-from study.materials import Materials, materials_for
 from study.models import Card, Participant, Study
 from study.participation import rows
 from study.participation.erasure import withdraw
+from study.participation.payment import PAID_ENDINGS
+from study.participation.platforms import code_for, return_link
 from study.participation.visit import Answers, InvalidAnswers, StaleStep, Visit
-from study.recruitment.payment import PAID_ENDINGS
-from study.recruitment.platforms import code_for, return_link
+from study.snapshot.materials import Materials, materials_for
 
 Status = Participant.Status
 REFUSED = "refused the use of their data"

@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 
 from study.models import Claim, Participant, QuestionAnswer
 from study.participation import claims
+from study.participation.quality.exclusion import assess
 from study.participation.visit import Answers, InvalidAnswers, Visit
-from study.quality.exclusion import assess
 
 MAX_CHARACTERS = 5000
 

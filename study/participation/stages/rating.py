@@ -4,12 +4,12 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from study.materials import label
 from study.models import Participant, RatingPage
 from study.participation import elicitation, progress, rows
+from study.participation.quality import attention
 from study.participation.trials import begin_choices
 from study.participation.visit import Answers, InvalidAnswers, StaleStep, Visit
-from study.quality import attention
+from study.snapshot.materials import label
 
 ANSWERS = ("unseen", "disliked", "neutral", "liked")
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from study.materials import label
 from study.models import Card, Participant
 from study.participation.stages import questionnaire
 from study.participation.visit import Answers, InvalidAnswers, Visit
+from study.snapshot.materials import label
 
 ANSWERS = ("yes", "no")
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from study.participation.platforms import needs_pass, sitting_pass
 from study.participation.stages import end
 from study.participation.visit import Answers, StaleStep, Visit
-from study.recruitment.platforms import needs_pass, sitting_pass
 
 
 def show(visit: Visit) -> dict[str, Any]:

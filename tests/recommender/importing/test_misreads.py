@@ -10,7 +10,7 @@ from recommender.models import Catalog, Item
 from recommender.sources.ids import KnownIds
 from recommender.sources.markup import listed_texts, without_markup
 from study.launch.checklist import warnings
-from study.materials import materials_for
+from study.snapshot.materials import materials_for
 
 CASES = Path(__file__).with_name("cases")
 

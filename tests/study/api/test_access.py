@@ -6,8 +6,8 @@ import pytest
 from django.apps import apps
 from django.contrib.auth.models import Permission, User
 
-from study.launch.rehearsals import rehearse
 from study.models import Event, Study
+from study.rehearsal.copies import rehearse
 
 
 def allow(*codenames):

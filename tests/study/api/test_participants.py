@@ -5,10 +5,10 @@ from django.db import OperationalError
 from django.utils import timezone
 
 from study.api.steps import StepSerializer
+from study.fieldwork import sittings
 from study.models import Participant, Study
 from study.participation import flow, generated
 from study.participation.visit import Visit
-from study.recruitment import sittings
 from tests.study.api.conftest import Agent, Api
 from tests.study.participation.test_entry import IDS
 from tests.walker import Walker

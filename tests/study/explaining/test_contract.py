@@ -12,8 +12,8 @@ from recommender.errors import SlantError
 from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
 from study.launch.opening import open_study
-from study.materials import materials_for
 from study.models import Card, Study, Trial
+from study.snapshot.materials import materials_for
 from tests.conftest import ITEMS
 from tests.lab_service import design_with
 from tests.model_servers import serving

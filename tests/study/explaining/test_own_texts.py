@@ -13,7 +13,7 @@ from recommender import storage
 from recommender.errors import SlantError
 from study.design.reading import DesignError, read_design
 from study.launch.opening import open_study
-from study.materials import materials_for
+from study.snapshot.materials import materials_for
 from tests.conftest import ITEMS
 from tests.lab_service import design_with, png
 from tests.walker import Walker

@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
+from study.fieldwork.sittings import invite
 from study.models import Card, Participant, Trial
 from study.participation import generated
 from study.participation.erasure import erase
-from study.recruitment.sittings import invite
 from tests.lab_service import EXAMPLE, design_with, png, saying
 from tests.model_servers import Response
 from tests.walker import Walker

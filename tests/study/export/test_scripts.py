@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from study.notebook import load
-from study.quality.exclusion import exclude
+from study.participation.quality.exclusion import exclude
 from tests.conftest import program
 
 ARMS_AND_SCALES = """

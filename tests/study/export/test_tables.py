@@ -8,8 +8,8 @@ from django.core.management import CommandError
 from recommender.catalogs import load_ensemble
 from recommender.sources import output
 from study.export import answers, people
-from study.materials import materials_for
 from study.models import Card, Event, Participant, QuestionAnswer, RatingPage, Study, Trial
+from study.snapshot.materials import materials_for
 from tests.study.participation.test_claims import together
 from tests.study.participation.test_entry import IDS
 from tests.walker import Walker, read_csv

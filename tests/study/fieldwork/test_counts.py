@@ -7,12 +7,12 @@ import pytest
 from rest_framework.test import APIRequestFactory, force_authenticate
 
 from study.api.researchers import Progress
-from study.blinding import is_blind, is_interim
+from study.fieldwork.blinding import is_blind, is_interim
+from study.fieldwork.sittings import invite
 from study.launch.opening import change_status
 from study.launch.slots import raise_target
 from study.models import Participant
-from study.quality.exclusion import exclude
-from study.recruitment.sittings import invite
+from study.participation.quality.exclusion import exclude
 from tests.released.golden import FILES
 from tests.study.fieldwork.steps import leave, page, press, report, withdraw
 from tests.walker import Walker

@@ -2,8 +2,8 @@
 
 import pytest
 
-from study.recruitment.platforms import ending_problems, sitting_key
-from study.recruitment.sittings import invite
+from study.fieldwork.sittings import invite
+from study.participation.platforms import ending_problems, sitting_key
 from tests.study.fieldwork.steps import page, recruited
 from tests.walker import Walker
 

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 from django.db import connection
 
+from study.fieldwork.sittings import invite
 from study.launch.opening import change_status
 from study.models import Participant
-from study.recruitment.platforms import sitting_key
-from study.recruitment.sittings import invite
+from study.participation.platforms import sitting_key
 from tests.study.fieldwork.steps import leave, page, press, recruited, soup, upload, withdraw
 
 

@@ -3,12 +3,12 @@
 import pytest
 from django.test import Client
 
+from study.fieldwork.sittings import invite
+from study.fieldwork.stopping import end_collection
 from study.launch.opening import change_status
 from study.participation.erasure import erase
-from study.quality.exclusion import exclude
-from study.recruitment.platforms import sitting_key
-from study.recruitment.sittings import invite
-from study.recruitment.stopping import end_collection
+from study.participation.platforms import sitting_key
+from study.participation.quality.exclusion import exclude
 from tests.study.fieldwork.steps import recruited, withdraw
 from tests.walker import Walker
 

@@ -10,9 +10,9 @@ from recommender.jobs.models import Job
 from study.design.presets import presets
 from study.models import AgentReply, Card, Participant, QuestionAnswer, Trial, TrialAnswer
 from study.notebook import load
-from study.participation.agents.page_text import page_text
-from study.participation.agents.questions import asks
 from study.participation.elicitation import answers_of
+from study.rehearsal.agents.page_text import page_text
+from study.rehearsal.agents.questions import asks
 from study.reporting.downloads import as_file, suffixes
 from study.reporting.findings import findings_of
 from study.reporting.text import as_text

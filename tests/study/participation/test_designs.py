@@ -9,10 +9,10 @@ from django.core.management import CommandError
 from explanations.models import Aspect
 from study.design.presets import paper, presets
 from study.launch.drafts import follow_design
-from study.launch.freezing import current_materials
 from study.models import Card, Study, TrialAnswer
-from study.participation.preview import trial_pages
-from study.wording import default_wording
+from study.rehearsal.preview import trial_pages
+from study.snapshot.freezing import current_materials
+from study.snapshot.wording import default_wording
 from tests.walker import Walker
 
 BLIND = """

@@ -12,10 +12,10 @@ from explanations.erra.folder import WEIGHTS
 from recommender.errors import SlantError
 from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
+from study.fieldwork.sittings import invite
 from study.launch.opening import open_study
-from study.materials import materials_for
 from study.models import Card, Participant, Study, Trial
-from study.recruitment.sittings import invite
+from study.snapshot.materials import materials_for
 from tests.explanations.erra.planted import BELOVED, UNCOVERED, sentence
 from tests.study.test_admin import page
 from tests.walker import Walker, read_csv

@@ -7,10 +7,10 @@ from recommender.algorithms.buckets import Shape
 from recommender.algorithms.offers import LIKED_NOTHING, Offer
 from recommender.algorithms.quick import AnsweredPage, Questions, QuickPolicy, QuickSettings
 from study.design.presets import presets
-from study.materials import materials_for
 from study.models import Card, Participant, Study
 from study.participation.elicitation import answers_of
 from study.participation.progress import expected_minutes, minutes_for
+from study.snapshot.materials import materials_for
 from tests.walker import Walker
 
 DENSE = presets()["dense"]

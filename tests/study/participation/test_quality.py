@@ -4,8 +4,8 @@ import pytest
 
 from recommender.errors import SlantError
 from study.models import RatingPage
-from study.quality import rules
-from study.quality.exclusion import exclude
+from study.participation.quality import rules
+from study.participation.quality.exclusion import exclude
 from tests.walker import Walker
 
 DESIGN = SimpleNamespace(speeding_seconds=3, straight_lining_run=40, hidden_tab_percent=50)

@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.utils.translation import trans_real
 
+from study.fieldwork.sittings import invite
 from study.launch.opening import open_study
 from study.models import Card, Claim, Question, QuestionAnswer, RatingPage, Trial
-from study.recruitment.sittings import invite
 from tests.study.participation.test_entry import IDS
 from tests.walker import Walker
 

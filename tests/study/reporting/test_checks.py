@@ -6,19 +6,20 @@ import pytest
 from django.utils import timezone
 
 from explanations.models import Aspect
-from explanations.writing import write_by_rule
+from explanations.template_texts import write_by_rule
 from study.analysis.outcomes import evaluate
 from study.design.presets import presets
 from study.launch import checklist
-from study.materials import materials_for
 from study.models import Card, Participant, Study, Trial
+from study.notebook import load
 from study.reporting.checks import Background, checks_section
 from study.reporting.document import Chart, Document, Fold
 from study.reporting.downloads import as_file
-from study.reporting.findings import findings_in_export, findings_of
+from study.reporting.findings import findings_of
 from study.reporting.flow import flow_parts
 from study.reporting.page import standalone_html
 from study.reporting.text import as_text
+from study.snapshot.materials import materials_for
 from tests.study.analysis.faults import FAULTS, faulty_study, suspected
 
 QUESTIONS = [
@@ -101,7 +102,7 @@ def test_the_audits_warnings_reach_checklist_report_and_export(catalog, make_stu
     run("export_results", "pilot", "--output", tmp_path / "export")
     stored, exported = (
         as_text(Document("", [checks_section(findings.results, findings.background)]))
-        for findings in (findings_of(study), findings_in_export(tmp_path / "export"))
+        for findings in (findings_of(study), load(tmp_path / "export").findings())
     )
     assert stored == exported
     for said in [*warnings, "who answered said “Yes”", "10 of the 60 trials had an item"]:

@@ -12,7 +12,7 @@ from recommender.models import Item, Job
 from study.analysis import power
 from study.launch.opening import change_status, open_study
 from study.models import Question, Study
-from study.quality.exclusion import exclude
+from study.participation.quality.exclusion import exclude
 from study.reporting import planning
 from study.reporting.findings import findings_of
 from study.reporting.markdown import as_markdown

@@ -6,8 +6,8 @@ from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from study.models import Tally
+from study.participation.throttle import client_address
 from study.site.housekeeping import tidy
-from study.site.throttle import client_address
 from tests.study.participation.test_claims import together
 from tests.study.participation.test_entry import IDS
 
@@ -16,7 +16,9 @@ from tests.study.participation.test_entry import IDS
 def clock(monkeypatch):
     """Stands still, so that a period cannot end in the middle of a test."""
     now = [time.time()]
-    monkeypatch.setattr("study.site.throttle.time", type("Clock", (), {"time": lambda: now[0]}))
+    monkeypatch.setattr(
+        "study.participation.throttle.time", type("Clock", (), {"time": lambda: now[0]})
+    )
     return now
 
 

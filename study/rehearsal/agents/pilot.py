@@ -9,15 +9,16 @@ from explanations.llm import LanguageModel, ModelError, Prompt, UnusableReply, c
 from recommender.errors import SlantError
 from recommender.jobs.locks import try_lock
 from recommender.progress import Progress
+from study.fieldwork.sittings import welcome_back
 from study.launch.drafts import find_study
 from study.launch.slots import raise_target
-from study.materials import materials_for
 from study.models import Participant, Study
-from study.participation import claims, flow, generated, places, simulation
-from study.participation.agents.agent import REPLY_TOKENS, Agent, GaveUp
-from study.participation.agents.tally import GAVE_UP, tally
+from study.participation import claims, flow, generated, places
 from study.participation.visit import Visit
-from study.recruitment.sittings import welcome_back
+from study.rehearsal import simulation
+from study.rehearsal.agents.agent import REPLY_TOKENS, Agent, GaveUp
+from study.rehearsal.agents.tally import GAVE_UP, tally
+from study.snapshot.materials import materials_for
 
 Stage = Participant.Stage
 MAX_GIVING_UP_IN_A_ROW = 5

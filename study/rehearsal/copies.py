@@ -5,9 +5,9 @@ from typing import Any
 
 from recommender.progress import Progress, silent
 from study.launch.drafts import create_study
-from study.launch.freezing import freeze
 from study.launch.opening import open_or_discard
 from study.models import Study
+from study.snapshot.freezing import freeze
 
 # Not the codes or return addresses: a rehearsal must not be able to pay anyone.
 COPIED = (

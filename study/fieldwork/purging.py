@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from recommender.errors import SlantError
 from study.models import Event, Participant, Study
 from study.participation.erasure import NO_PLATFORM_IDS
-from study.recruitment.payment import unpaid
+from study.participation.payment import unpaid
 
 
 def purgeable(study: Study) -> QuerySet[Participant]:

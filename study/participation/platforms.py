@@ -8,7 +8,7 @@ from django.utils.crypto import salted_hmac
 
 from study.models import Participant, Study
 from study.models.studies import CODE_CHARACTERS
-from study.recruitment.payment import PAID_ENDINGS
+from study.participation.payment import PAID_ENDINGS
 
 Ending = Participant.Ending
 SITTING_PARAMETER = "sitting"

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from django.conf import settings
 
 from study.models import Study
-from study.recruitment import platforms
-from study.recruitment.payment import PAID_ENDINGS
-from study.wording import blanks_in
+from study.participation import platforms
+from study.participation.payment import PAID_ENDINGS
+from study.snapshot.wording import blanks_in
 
 Platform = Study.Platform
 _PLACEHOLDER = re.compile(

@@ -13,11 +13,11 @@ from django.urls import reverse
 from recommender.errors import SlantError
 from recommender.jobs.models import Made
 from recommender.progress import Progress
+from study.fieldwork.prolific.api import Prolific, Refused, Unanswered
+from study.fieldwork.reconciliation import AWAITING, Reconciliation, Submission, reconcile
 from study.models import ProlificStudy
 from study.participation.entry import platform_hash
-from study.recruitment.payment import mark_paid
-from study.recruitment.prolific.api import Prolific, Refused, Unanswered
-from study.recruitment.reconciliation import AWAITING, Reconciliation, Submission, reconcile
+from study.participation.payment import mark_paid
 
 WAITS = (1, 2, 4, 8, 15, 30)
 """The seconds between looks at approvals that Prolific is working through."""

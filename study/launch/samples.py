@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 from django.db import transaction
 
+from explanations.audit.tones import label_tones
 from explanations.explainers.base import Reader, Wanted
+from explanations.explainers.connection import Service
 from explanations.explainers.items import FrozenItem
 from explanations.models import OwnText
 from explanations.models.own_texts import SAMPLE
-from explanations.services import Service
-from explanations.tones import label_tones
 from recommender.catalogs import load_ratings
 from recommender.errors import SlantError
 from recommender.models import Catalog
 from recommender.progress import Progress
 from recommender.seeding import shuffled
 from study.design.schema import Design
-from study.launch.freezing import Supplies
+from study.snapshot.freezing import Supplies
 
 SEED, RATERS, ITEMS_A_RATER = 0, 5, 6
 CHECK_SECONDS, SAMPLE_SECONDS = 28, 120

@@ -13,8 +13,8 @@ from explanations.materials import ItemMaterials, materials_of, phrase
 from recommender.models import Catalog
 from recommender.seeding import draw
 from study.design.schema import Design
-from study.launch.pilots import pilot_times
-from study.materials import (
+from study.models import Question, Snapshot, Study
+from study.snapshot.materials import (
     FORMAT,
     FrozenCatalog,
     Materials,
@@ -23,8 +23,8 @@ from study.materials import (
     read_snapshot,
     stock_of,
 )
-from study.models import Question, Snapshot, Study
-from study.wording import without_blanks
+from study.snapshot.pilot_times import pilot_times
+from study.snapshot.wording import without_blanks
 
 CATALOG_FIELDS = ("name", "noun", "noun_plural", "verb", "credit", "model_file", "ratings_file")
 

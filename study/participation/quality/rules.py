@@ -12,7 +12,7 @@ from statistics import median
 from typing import NamedTuple
 
 from study.design.presets import design_of
-from study.materials import Settings
+from study.snapshot.materials import Settings
 
 
 class Conduct(NamedTuple):

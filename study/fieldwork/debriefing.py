@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from study.models import Event, Participant, Study
-from study.quality.exclusion import exclude
+from study.participation.quality.exclusion import exclude
 
 
 def undebriefed(study: Study) -> QuerySet[Participant]:

@@ -7,13 +7,13 @@ from typing import Any
 
 from django.db.models import Count, Q, QuerySet
 
-from study.counts import count_people
 from study.design.schema import Design
-from study.materials import materials_for
+from study.fieldwork.counts import count_people
 from study.models import Card, Participant, Study, Trial
 from study.participation.cards import FALLBACK
 from study.reading import READER, one_moment
 from study.reporting.terms import condition_label
+from study.snapshot.materials import materials_for
 
 Status, Stage = Participant.Status, Participant.Stage
 MOST_LISTED = 100

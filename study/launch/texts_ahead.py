@@ -5,7 +5,7 @@ from typing import Any
 from explanations.explainers.prompt import Prompted
 from explanations.own_texts.prompting import Prompting
 from study.design.schema import Design
-from study.launch.freezing import Supplies
+from study.snapshot.freezing import Supplies
 
 
 def prompts_of(design: Design, personal: bool = False) -> dict[str, Prompted]:

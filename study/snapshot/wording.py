@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 from recommender.models import Catalog
-from study.default_texts import TEXTS, in_words
 from study.design.presets import paper
 from study.design.schema import Design
-from study.languages import spoken
 from study.models import Question
+from study.snapshot.default_texts import TEXTS, in_words
+from study.snapshot.languages import spoken
 
 # No images: a participant page loads nothing from another origin.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable("image")

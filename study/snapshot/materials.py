@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from explanations.audit import frozen_warnings
+from explanations.audit.lengths import frozen_warnings
 from explanations.explainers.base import Stock
 from explanations.explainers.items import FrozenItem
 from recommender.algorithms.buckets import Rule
@@ -21,9 +21,9 @@ from recommender.models import MODEL_WRITTEN, Catalog
 from study.design.plans import Assignment
 from study.design.presets import design_of
 from study.design.schema import Design
-from study.languages import spoken
 from study.models import Snapshot, Study
-from study.wording import as_html
+from study.snapshot.languages import spoken
+from study.snapshot.wording import as_html
 
 FORMAT = 2
 """Format 1 has no design, which is then the paper's. A new field needs a default for older ones."""

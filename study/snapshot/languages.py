@@ -11,9 +11,9 @@ from django.conf import settings
 from django.utils import translation
 
 from study.design.schema import Design
-from study.vocabulary import PRESET_TEXTS
+from study.snapshot.vocabulary import PRESET_TEXTS
 
-SHIPPED = Path(__file__).with_name("locale")
+SHIPPED = Path(__file__).parents[1] / "locale"
 # Any shipped translation lists every sentence, with the files that it is in.
 _SENTENCES = SHIPPED / "de/LC_MESSAGES/django.po"
 _FIXED_IN = ("templates/participant/", "study/participation/")

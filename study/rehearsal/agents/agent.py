@@ -7,13 +7,13 @@ from typing import Any
 from explanations.llm import LanguageModel, Prompt, UnusableReply
 from recommender.seeding import draw
 from study.models import AgentReply, Participant
-from study.participation.agents.page_text import page_text
-from study.participation.agents.questions import Ask, asks
 from study.participation.elicitation import answers_of
 from study.participation.rendering import page_html
 from study.participation.stages import instructions
 from study.participation.stages.questionnaire import MAX_CHARACTERS
 from study.participation.visit import Visit
+from study.rehearsal.agents.page_text import page_text
+from study.rehearsal.agents.questions import Ask, asks
 
 ATTEMPTS = 3
 REPLY_TOKENS = 200

@@ -11,8 +11,8 @@ from recommender.errors import SlantError
 from recommender.sources.tables import read_table
 from study.models import Participant, Study
 from study.participation.entry import platform_hash
-from study.recruitment.payment import Wage, wages
-from study.recruitment.platforms import code_for
+from study.participation.payment import Wage, wages
+from study.participation.platforms import code_for
 
 APPROVED, PARTLY, AWAITING = "APPROVED", "PARTIALLY APPROVED", "AWAITING REVIEW"
 UNFINISHED = ("ACTIVE", "RESERVED", "RETURNED", "TIMED OUT", "REJECTED", "SCREENED OUT")

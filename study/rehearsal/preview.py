@@ -10,12 +10,12 @@ from recommender.algorithms.offers import Offer
 from recommender.errors import SlantError
 from study.design.assignment import slot_plan
 from study.launch.checklist import catalog_faults
-from study.materials import Materials
 from study.models import Participant
 from study.participation.cards import UNWRITTEN, inscribe
 from study.participation.rendering import page_html
 from study.participation.stages import choice
 from study.participation.trials import draw_up
+from study.snapshot.materials import Materials
 
 PERSONAL = "(Each participant’s own words will stand here.)"
 

@@ -7,7 +7,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from itertools import pairwise
 
-from explanations.audit import FORMATS, Length, excess
+from explanations.audit.lengths import FORMATS, Length, excess
 from explanations.fluent.mixes import MIXES
 from explanations.materials import materials_of
 from explanations.models import OwnText, Tone

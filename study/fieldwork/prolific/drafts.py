@@ -13,10 +13,11 @@ from django.utils import timezone
 from django.utils.html import linebreaks
 
 from recommender.errors import SlantError
+from study.fieldwork import sittings
+from study.fieldwork.prolific.api import ID, Prolific, Refused, RemoteStudy, Unanswered
 from study.models import Participant, ProlificStudy, Study
-from study.recruitment import platforms, sittings
-from study.recruitment.payment import PAID_ENDINGS
-from study.recruitment.prolific.api import ID, Prolific, Refused, RemoteStudy, Unanswered
+from study.participation import platforms
+from study.participation.payment import PAID_ENDINGS
 
 Ending = Participant.Ending
 # A request that went unanswered and has left no trace for this long has failed.

@@ -6,10 +6,10 @@ from typing import Any
 from django.db import transaction
 
 from recommender.errors import SlantError
-from study.materials import Materials
 from study.models import Card, Event, Participant
 from study.participation import claims
-from study.quality import rules
+from study.participation.quality import rules
+from study.snapshot.materials import Materials
 
 MAX_REASON = 400
 

@@ -2,8 +2,8 @@
 
 from statistics import median
 
-from study.materials import Timed
 from study.models import Participant, Study
+from study.snapshot.materials import Timed
 
 FEWEST = 5
 LATEST = 500

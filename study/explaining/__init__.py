@@ -1,1 +1,0 @@
-"""Getting a design's explainers ready: writing prompts' texts, and trying what is personal."""
