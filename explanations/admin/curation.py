@@ -31,8 +31,9 @@ def curation(request: HttpRequest, catalog: Catalog) -> HttpResponseBase:
     left = [item for item in items if item.left]
     chosen = request.GET.get("show", "")
     _, fits = _FILTERS.get(chosen, _FILTERS[""])
+    shown = [item for item in items if fits(item)]
     context = {
-        "items": sorted(filter(fits, items), key=lambda item: (not item.waiting, not item.left)),
+        "items": sorted(shown, key=lambda item: (not item.waiting, not item.left)),
         "total": len(items),
         "left": left,
         "first": next((item for item in left if item.waiting), None),

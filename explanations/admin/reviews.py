@@ -1,7 +1,7 @@
 """The pages that import a catalog's reviews and extract aspects from them."""
 
 import os
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.contrib.admin.helpers import AdminForm
@@ -96,7 +96,7 @@ def import_reviews(request: HttpRequest, catalog: Catalog) -> HttpResponse:
 def extract_aspects(request: HttpRequest, catalog: Catalog) -> HttpResponse:
     form = ExtractionForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        adminform = AdminForm(form, [(None, {"fields": list(form.fields)})], {})
+        adminform = AdminForm(cast(Any, form), [(None, {"fields": list(form.fields)})], {})
         context = {"adminform": adminform, **_stored(catalog)}
         return render_page(request, catalog, "extract_aspects", "Extract aspects", context)
     # A second click must not pay for the same calls again.

@@ -62,7 +62,7 @@ class AspectImport:
         self._before = {aspect.pk: deepcopy(aspect) for aspect in found}
         # Another catalog's export says nothing of what happened in this one.
         self._own = any(
-            (aspect := self._before.get(entry.aspect_id))
+            (aspect := self._before.get(entry.aspect_id or 0))
             and aspect.item_id == item_id
             and _was(aspect, entry)
             for item_id, listed in entries.items()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from django import forms
 from django.contrib import admin, messages
@@ -132,7 +132,7 @@ def import_page(
         job = form.enqueue(request.user, catalog, origin, confirmed)
         return redirect(job.form_url if "preview" in job.arguments else job)
     context |= {
-        "adminform": AdminForm(form, [(None, {"fields": form.settings})], {}),
+        "adminform": AdminForm(cast(Any, form), [(None, {"fields": form.settings})], {}),
         "form": form,
         "job": earlier,
         "preview": preview,

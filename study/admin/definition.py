@@ -85,8 +85,8 @@ def definition_file(
 @permission_required(["study.add_study", "recommender.add_catalog"], raise_exception=True)
 def import_page(request: HttpRequest) -> HttpResponseBase:
     earlier = admin.site.get_model_admin(Job).get_object(request, request.GET.get("job", ""))
-    posted = (request.POST, request.FILES) if request.method == "POST" else ()
-    form = ImportForm(*posted, initial={"slug": earlier and earlier.arguments.get("slug")})
+    data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = ImportForm(data, files, initial={"slug": earlier and earlier.arguments.get("slug")})
     if not form.is_valid():
         context = {
             "opts": Study._meta,

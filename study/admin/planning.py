@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from study.reporting.planning import PowerAnalysis, Proposal
 
 # These change the cost and what is read off the curves, but not the simulation.
-_UNSIMULATED = dict.fromkeys(["target_power", "minutes", "hourly_rate", "fee_percent"], 0)
+_UNSIMULATED: dict[str, Any] = dict.fromkeys(
+    ["target_power", "minutes", "hourly_rate", "fee_percent"], 0
+)
 
 
 class PowerForm(EffectsForm):
@@ -52,7 +54,8 @@ def power(request: HttpRequest, study: Study) -> HttpResponseBase:
     if not form.is_valid():
         return render_page(request, study, "power", "Power", {"form": form})
     values = form.values()
-    proposal = replace(proposal, **values | {"assume": tuple(values["assume"].items())})
+    values["assume"] = tuple(values["assume"].items())
+    proposal = replace(proposal, **values)
     try:
         document = power_document(_stored(proposal))
     except _NotSimulated:
@@ -89,7 +92,8 @@ def _job_for(request: HttpRequest, study: Study, proposal: "Proposal") -> Job:
 def simulate_power(progress: Progress, given: dict[str, Any], link: str) -> Made:
     from study.reporting.planning import Proposal, power_analysis
 
-    proposal = Proposal(**given | {"assume": tuple(map(tuple, given["assume"]))})
+    given["assume"] = tuple(map(tuple, given["assume"]))
+    proposal = Proposal(**given)
     analysis = power_analysis(proposal, progress)
     default_storage.save(_file_of(proposal), ContentFile(pickle.dumps(analysis)))
     return Made("The simulation is done.", link, "See the result")

@@ -1,7 +1,7 @@
 """The file is a zip of study.json, design.toml, the fitted model and the images."""
 
 import json
-from typing import IO
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from recommender import storage
@@ -16,7 +16,7 @@ def write_definition(
 ) -> None:
     """Ratings and ERRA's model, which quotes reviews, are others' data: only on request."""
     materials = current_materials(study)
-    content = materials.content | {"contact": ""}
+    content: dict[str, Any] = materials.content | {"contact": ""}
     catalog = content["catalog"]
     catalog["id_scheme"] = study.catalog.id_scheme
     if not with_ratings:

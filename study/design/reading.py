@@ -49,7 +49,7 @@ class Problem(NamedTuple):
     message: str
 
     def __str__(self) -> str:
-        where = ", ".join(filter(None, [self.line and f"Line {self.line}", self.place]))
+        where = ", ".join(filter(None, [f"Line {self.line}" if self.line else "", self.place]))
         return f"{where}: {self.message}" if where else self.message
 
 

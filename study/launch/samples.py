@@ -140,7 +140,7 @@ def _rated(supplies: Supplies) -> Iterator[dict[str, str]]:
     if supplies.catalog.ratings_file:
         ratings = load_ratings(supplies.catalog.ratings_file)
         for user in shuffled(range(ratings.users), SEED, "samples"):
-            rated = dict(ratings.answers(user))
+            rated: dict[str, str] = dict(ratings.answers(user))
             if "liked" in rated.values() and len(rated) < len(supplies.items) / 2:
                 yield rated
     # An imported definition has no ratings.

@@ -60,7 +60,7 @@ def page_html(
             "questions": [filled(q, q.get("field", f"question-{q['key']}")) for q in questions]
         }
 
-    frame = asking(content) | {
+    frame: dict[str, Any] = asking(content) | {
         "ask_first": "part" in content and materials.design.is_follow_up(content["part"]),
         "problems": wrong,
         "title": materials.title,

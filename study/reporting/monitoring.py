@@ -149,7 +149,7 @@ def _reasons(study: Study) -> list[tuple[str, int]]:
     people = Participant.objects.using(READER).filter(
         study_id=study.pk, ranker__startswith=FALLBACK
     )
-    found = [
+    found: list[tuple[Any, ...]] = [
         *(
             ("Words", *row)
             for row in cards.values_list("writer").annotate(n=Count("trial", distinct=True))

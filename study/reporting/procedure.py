@@ -59,7 +59,7 @@ def _sets(settings: StudySettings) -> str:
     design, sets = settings.design, settings.design.trials
     if design.cards == 1:
         return f"The participant meets the top {counted(sets, 'rank')}, one in each trial."
-    first, *middle, last = design.buckets
+    first, *middle, last = list(design.buckets)
     if settings.widest:
         between = f", with evenly spaced runs between them ({listed(middle)})" if middle else ""
         return (

@@ -18,7 +18,7 @@ from study.rehearsal.agents.tally import tally
 from study.reporting.document import Column, Part, Section, Table, tabulate
 from study.reporting.flow import flow_parts
 from study.reporting.phrases import COUNT, SHARE, counted
-from study.snapshot.materials import materials_for
+from study.snapshot.materials import FrozenQuestion, materials_for
 
 Status, Stage = Participant.Status, Participant.Stage
 
@@ -138,7 +138,7 @@ def _demographics(study: Study, included: int) -> Table | None:
 
 
 def _answers(
-    question: dict[str, Any], counts: dict[str, int], included: int
+    question: FrozenQuestion, counts: dict[str, int], included: int
 ) -> Iterator[tuple[str, int]]:
     labels = {option: option for option in question["options"]}
     if question["kind"] == Question.Kind.SCALE:

@@ -6,9 +6,8 @@ from study.fieldwork.sittings import invite
 from study.launch.opening import open_study
 from study.models import Question
 from study.participation import flow
-from tests.browser.test_study import assert_accessible
-from tests.study.participation.test_entry import IDS
-from tests.study.participation.test_quality import stage_1
+from tests.browser.accessibility import assert_accessible
+from tests.builders import IDS, stage_1
 from tests.walker import Walker
 
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from study.design.presets import presets
-from tests.browser.test_study import assert_accessible
+from tests.browser.accessibility import assert_accessible
 from tests.walker import Walker
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from explanations.models import Aspect
-from tests.browser.test_study import assert_accessible
+from tests.browser.accessibility import assert_accessible
 
 
 @pytest.fixture

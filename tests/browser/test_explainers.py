@@ -6,7 +6,7 @@ import pytest
 
 from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
-from tests.browser.test_study import assert_accessible
+from tests.browser.accessibility import assert_accessible
 from tests.conftest import ITEMS
 from tests.lab_service import png
 

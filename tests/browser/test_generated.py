@@ -1,7 +1,7 @@
 from recommender.jobs.models import Job
 from recommender.jobs.running import run as run_job
-from tests.browser.test_study import assert_accessible
-from tests.study.participation.test_generated import fond
+from tests.browser.accessibility import assert_accessible
+from tests.builders import fond
 from tests.walker import Walker
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from study.design.presets import load_design
-from tests.browser.test_study import assert_accessible
+from tests.browser.accessibility import assert_accessible
 
 RATE = """() => document.querySelectorAll(".rows fieldset").forEach((row, index) => {
     const liked = index == 0 && location.pathname.includes("rating-1/");

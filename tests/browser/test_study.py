@@ -3,23 +3,15 @@
 import io
 from zipfile import ZipFile
 
-from axe_playwright_python.sync_playwright import Axe
-
 from study.participation.elicitation import answers_of
+from tests.browser.accessibility import assert_accessible
 from tests.walker import usual_taste
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
 KEYS = {"unseen": "1", "disliked": "2", "neutral": "3", "liked": "4"}
 
 
 def items_on(page):
     return [r.get_attribute("name")[5:] for r in page.locator("[value=unseen]").all()]
-
-
-def assert_accessible(page):
-    result = Axe().run(page, options=WCAG)
-    assert result.violations_count == 0, result.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_on_a_phone_without_javascript_then_in_the_admin(study, live_server, admin_user, chromium):

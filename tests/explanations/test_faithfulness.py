@@ -9,7 +9,7 @@ from explanations.fluent import template
 from explanations.fluent.faithfulness import faults
 from explanations.fluent.mixes import MIXES, Phrase
 from explanations.fluent.prompts import prompt_for, text_in
-from tests.explanations.test_template import SHAPES, explanations, seeded
+from tests.explanations.phrases import SHAPES, explanations, seeded
 
 
 def aspects(*listed):

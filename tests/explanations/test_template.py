@@ -2,36 +2,13 @@ import re
 from dataclasses import replace
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given
 
-from explanations.fluent.mixes import MIXES, Phrase
+from explanations.fluent.mixes import Phrase
 from explanations.fluent.template import write
+from tests.explanations.phrases import explanations, seeded
 
 CONTRAST = re.compile(r"\b(but|however)\b", re.IGNORECASE)
-SHAPES = (
-    *("#", "very #", "a #", "no #", "never #", "been #", "little # at all"),
-    *("# and #", "#, #, and #", "# but #", "#, #", "{#} 100% <#> & é"),
-)
-
-seeded = settings(derandomize=True, deadline=None, max_examples=150)
-
-
-@st.composite
-def explanations(draw, shapes=SHAPES):
-    """A mix's phrases, each built around a word of its own so that it can be found again."""
-
-    def side(positive):
-        return [
-            Phrase(
-                draw(st.sampled_from(shapes)).replace("#", f"w{positive:d}{rank}"),
-                draw(st.sampled_from(["is", "has"])),
-                positive,
-            )
-            for rank in range(4)
-        ]
-
-    return draw(st.sampled_from(MIXES)).select(side(True), side(False))
 
 
 def words_before_each(phrases):

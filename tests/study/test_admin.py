@@ -6,11 +6,8 @@ from django.contrib.auth.models import Permission, User
 
 from explanations.models import Aspect
 from study.models import Study
+from tests.builders import page
 from tests.walker import Walker
-
-
-def page(study, name="change"):
-    return f"/admin/study/study/{study.pk}/{name}/"
 
 
 def test_a_study_is_made_and_opened_in_the_admin(admin_client, catalog):

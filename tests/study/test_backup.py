@@ -9,8 +9,8 @@ from recommender import storage
 from study.backup import rows
 from study.models import Study
 from study.participation.entry import platform_hash
+from tests.builders import IDS
 from tests.databases import empty_tables
-from tests.study.participation.test_entry import IDS
 from tests.walker import Walker
 
 

@@ -14,7 +14,7 @@ from recommender.posters import store_poster
 from study.launch.opening import open_study
 from study.models import Question, Study
 from study.snapshot.materials import materials_for
-from tests.study.test_admin import page
+from tests.builders import page
 from tests.walker import Walker
 
 

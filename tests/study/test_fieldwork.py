@@ -16,7 +16,7 @@ from study.models import Participant, Study, Trial
 from study.participation.quality.exclusion import exclude
 from study.snapshot.freezing import freeze
 from study.snapshot.materials import read_snapshot
-from tests.study.test_admin import page
+from tests.builders import page
 from tests.walker import Walker
 
 

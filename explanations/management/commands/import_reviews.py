@@ -54,7 +54,9 @@ class Command(SlantCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         source = ReviewSource(
-            *(options[name] for name in ("file", "mapping", "scale")),
+            options["file"],
+            options["mapping"],
+            options["scale"],
             Labels(options["positive"], options["negative"], options["neutral"]),
             dict(options["column"]),
             options["skip_unrated"],

@@ -24,13 +24,17 @@ class Command(SlantCommand):
         design = load_design(options["design"]) if options["design"] else None
         with self.progress() as progress:
             self.note(sample_and_label(progress, catalog, design))
-        rows = []
+        rows: list[list[Any]] = []
         for profile in profiles(catalog):
             for each in profile.doses:
                 length, tone = each.length, each.tone
                 sizes = [length.count, round(length.words, 1), round(length.characters, 1)]
-                tones = [tone.count, round(tone.praise, 2), round(tone.log_odds, 1)] if tone else []
-                rows.append([profile.explainer, each.dose, *sizes, *(tones or [None] * 3)])
+                tones: list[Any] = (
+                    [tone.count, round(tone.praise, 2), round(tone.log_odds, 1)]
+                    if tone
+                    else [None] * 3
+                )
+                rows.append([profile.explainer, each.dose, *sizes, *tones])
             for warning in profile.warnings:
                 self.note(warning)
-        write_csv(self.stdout, COLUMNS, rows)  # type: ignore[arg-type]
+        write_csv(self.stdout, COLUMNS, rows)

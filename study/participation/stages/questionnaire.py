@@ -6,6 +6,7 @@ from study.models import Claim, Participant, QuestionAnswer
 from study.participation import claims
 from study.participation.quality.exclusion import assess
 from study.participation.visit import Answers, InvalidAnswers, Visit
+from study.snapshot.materials import FrozenQuestion
 
 MAX_CHARACTERS = 5000
 
@@ -50,7 +51,7 @@ def _finish(visit: Visit) -> None:
         visit.end(Participant.Status.OVERFLOW, **quality | {"exclusion_reason": "overflow"})
 
 
-def _validated(questions: list[dict[str, Any]], answers: Answers) -> dict[str, str]:
+def _validated(questions: list[FrozenQuestion], answers: Answers) -> dict[str, str]:
     given, problems = {}, {}
     for question in questions:
         field = f"question-{question['key']}"

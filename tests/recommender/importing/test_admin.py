@@ -8,7 +8,7 @@ from recommender.jobs.running import run
 from recommender.models import Catalog, Item
 from tests.recommender.importing.conftest import picture
 from tests.recommender.importing.editions import tabs, zipped
-from tests.recommender.importing.test_tables import ITEMS, RATINGS
+from tests.recommender.importing.samples import ITEMS, RATINGS
 
 CATALOGS = "/admin/recommender/catalog/"
 

@@ -10,9 +10,7 @@ from recommender.sources.output import write_table
 from recommender.sources.scales import parse_scale
 from recommender.storage import store
 from tests.recommender.importing.conftest import stored
-
-ITEMS = "item,title,year,synopsis\n007,Émma,1815,A matchmaker.\n2,Dune,1965,Sand.\n3,Beloved,,\n"
-RATINGS = "user,item,rating\nann,007,5\nann,2,4\nbo,2,1\nbo,3,4\ncy,007,3\n"
+from tests.recommender.importing.samples import ITEMS, RATINGS
 
 
 @pytest.fixture

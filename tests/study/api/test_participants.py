@@ -9,8 +9,8 @@ from study.fieldwork import sittings
 from study.models import Participant, Study
 from study.participation import flow, generated
 from study.participation.visit import Visit
+from tests.builders import IDS
 from tests.study.api.conftest import Agent, Api
-from tests.study.participation.test_entry import IDS
 from tests.walker import Walker
 
 

@@ -7,8 +7,8 @@ from zipfile import ZipFile
 from django.contrib.auth.models import User
 
 from study.models import Event, Study
+from tests.builders import IDS
 from tests.study.api.conftest import Agent, Api
-from tests.study.participation.test_entry import IDS
 from tests.walker import read_csv
 
 OUTCOMES = ("trials", "analysis", "export")

@@ -8,8 +8,7 @@ from django.core.management import CommandError
 from recommender.sources import output
 from study.export.package import OTHER_FILES
 from study.export.writing import export_folder
-from tests.study.participation.test_claims import together
-from tests.study.participation.test_entry import IDS
+from tests.builders import IDS, together
 from tests.walker import Walker, read_csv
 
 

@@ -10,8 +10,7 @@ from recommender.sources import output
 from study.export import answers, people
 from study.models import Card, Event, Participant, QuestionAnswer, RatingPage, Study, Trial
 from study.snapshot.materials import materials_for
-from tests.study.participation.test_claims import together
-from tests.study.participation.test_entry import IDS
+from tests.builders import IDS, together
 from tests.walker import Walker, read_csv
 
 PROMISED = {

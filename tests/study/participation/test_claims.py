@@ -1,32 +1,8 @@
-from concurrent.futures import ThreadPoolExecutor
-from threading import Barrier
-
-from django.db import connections
 from django.test import Client
-from django.utils import timezone
 
-from study.models import Claim, Participant, Trial
-from tests.study.participation.test_entry import IDS
+from study.models import Claim, Trial
+from tests.builders import IDS, go_idle, together
 from tests.walker import Walker
-
-
-def together(calls):
-    barrier = Barrier(len(calls))
-
-    def call(function):
-        barrier.wait()
-        try:
-            return function()
-        finally:
-            connections.close_all()
-
-    with ThreadPoolExecutor(len(calls)) as pool:
-        return list(pool.map(call, calls))
-
-
-def go_idle(walker):
-    Claim.objects.filter(participant=walker.person).update(expires_at=timezone.now())
-    Participant.objects.filter(pk=walker.person.pk).update(place_until=timezone.now())
 
 
 def test_an_idle_claim_goes_to_the_next_person_and_the_late_one_overflows(study):

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from tests.study.participation.test_entry import IDS
+from tests.builders import IDS
 from tests.walker import Walker
 
 # Statements to show a page for the first time, and to answer it.

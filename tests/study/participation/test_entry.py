@@ -1,8 +1,7 @@
 import pytest
 
+from tests.builders import IDS
 from tests.walker import Walker
-
-IDS = {"PROLIFIC_PID": "a" * 24, "STUDY_ID": "b" * 24, "SESSION_ID": "c" * 24}
 
 
 def test_a_platform_link_resumes_only_when_both_ids_match(study):

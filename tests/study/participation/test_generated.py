@@ -16,13 +16,9 @@ from study.fieldwork.sittings import invite
 from study.launch.opening import open_study
 from study.models import Card, Participant, Study, Trial
 from study.snapshot.materials import materials_for
+from tests.builders import fond, page
 from tests.explanations.erra.planted import BELOVED, UNCOVERED, sentence
-from tests.study.test_admin import page
 from tests.walker import Walker, read_csv
-
-
-def fond(item):
-    return "liked" if 20 <= int(item) < 32 else "unseen"
 
 
 def harsh(item):

@@ -6,18 +6,10 @@ from recommender.errors import SlantError
 from study.models import RatingPage
 from study.participation.quality import rules
 from study.participation.quality.exclusion import exclude
+from tests.builders import stage_1
 from tests.walker import Walker
 
 DESIGN = SimpleNamespace(speeding_seconds=3, straight_lining_run=40, hidden_tab_percent=50)
-
-
-def stage_1(walker, failures):
-    walker.until("rating-1")
-    while walker.step.startswith("rating"):
-        fail = "check" in walker.form() and failures > 0
-        failures -= fail
-        walker.submit(**{"check": "unseen"} if fail else {})
-    return walker
 
 
 def test_checks_are_spread_over_stage_1_and_must_be_answered(make_study):

@@ -11,8 +11,7 @@ from django.utils import timezone
 from study.launch.opening import change_status
 from study.models import Claim, Participant
 from study.participation.platforms import ending_problems, entry_link, sitting_key
-from tests.study.participation.test_claims import go_idle, together
-from tests.study.participation.test_entry import IDS
+from tests.builders import IDS, go_idle, together
 from tests.walker import Walker
 
 SONA = "https://x.sona-systems.com/webstudy_credit.aspx?experiment_id=1&survey_code="

@@ -7,7 +7,7 @@ from django.utils.translation import trans_real
 from study.fieldwork.sittings import invite
 from study.launch.opening import open_study
 from study.models import Card, Claim, Question, QuestionAnswer, RatingPage, Trial
-from tests.study.participation.test_entry import IDS
+from tests.builders import IDS
 from tests.walker import Walker
 
 

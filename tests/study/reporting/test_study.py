@@ -16,8 +16,7 @@ from study.participation.quality.exclusion import exclude
 from study.reporting import planning
 from study.reporting.findings import findings_of
 from study.reporting.markdown import as_markdown
-from tests.study.participation.test_generated import fond
-from tests.study.test_admin import page
+from tests.builders import fond, page
 from tests.walker import Walker
 
 

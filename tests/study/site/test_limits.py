@@ -8,8 +8,7 @@ from django.utils import timezone
 from study.models import Tally
 from study.participation.throttle import client_address
 from study.site.housekeeping import tidy
-from tests.study.participation.test_claims import together
-from tests.study.participation.test_entry import IDS
+from tests.builders import IDS, together
 
 
 @pytest.fixture

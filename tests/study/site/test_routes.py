@@ -16,7 +16,7 @@ from recommender.jobs.models import Job
 from study.api import gateway
 from study.models import Participant
 from study.site.researchers import researchers
-from tests.study.participation.test_entry import IDS
+from tests.builders import IDS
 from tests.walker import Walker
 
 SLUG = "private-study"
