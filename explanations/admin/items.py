@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Count, Q, QuerySet
+from django.forms import BaseInlineFormSet
 from django.http import HttpRequest
 
 from explanations.admin.aspect_form import AspectForm, AspectRows
@@ -14,7 +15,7 @@ from recommender.admin.item_form import ItemForm
 from recommender.models import Item
 
 
-class LabelledRows(AspectRows):
+class LabelledRows(BaseInlineFormSet):
     def add_fields(self, form: Any, index: int | None) -> None:
         super().add_fields(form, index)
         for field in form.fields.values():  # a table's cells have no labels
@@ -22,10 +23,14 @@ class LabelledRows(AspectRows):
                 field.widget.attrs["aria-label"] = field.label
 
 
+class LabelledAspects(LabelledRows, AspectRows):
+    pass
+
+
 class AspectInline(admin.TabularInline):
     model = Aspect
     form = AspectForm
-    formset = LabelledRows
+    formset = LabelledAspects
     fields = ["sentiment", "link", "text", "rank", "status", "source"]
     readonly_fields = ["source"]
     show_change_link = True
@@ -34,6 +39,7 @@ class AspectInline(admin.TabularInline):
 
 class FluentTextInline(admin.TabularInline):
     model = FluentText
+    formset = LabelledRows
     fields = ["positives", "negatives", "aspect_order", "text", "writer", "current"]
     readonly_fields = ["current"]
     show_change_link = True

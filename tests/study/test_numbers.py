@@ -22,7 +22,11 @@ TYPED = [
     for field in model._meta.fields
     if isinstance(field, IntegerField) and not isinstance(field, AutoField) and field.editable
     if (model._meta.model_name, field.name)
-    not in {("fluenttext", "positives"), ("fluenttext", "negatives")}
+    not in {
+        ("fluenttext", "positives"),
+        ("fluenttext", "negatives"),
+        ("owntext", "dose"),
+    }  # read-only
 ]
 
 
