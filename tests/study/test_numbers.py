@@ -30,7 +30,7 @@ TYPED = [
 ]
 
 
-@pytest.mark.parametrize("field", TYPED, ids=str)
+@pytest.mark.parametrize("field", sorted(TYPED, key=str), ids=str)
 def test_a_number_too_large_for_postgresql_is_refused_on_either_database(field):
     too_large = TOO_LARGE[field.get_internal_type().removeprefix("Positive")]
     for value in (too_large, -too_large - 1):
