@@ -1,0 +1,50 @@
+"""The manual's links lead somewhere, and it leaves out no page or command."""
+
+import re
+from pathlib import Path
+
+import pytest
+from django.core.management import get_commands
+
+ROOT = Path(__file__).parents[1]
+README = ROOT / "README.md"
+MANUAL = sorted((ROOT / "docs").glob("*.md"))
+
+
+def prose(page):
+    return re.sub(r"^```.*?^```", "", page.read_text("utf-8"), flags=re.M | re.S)
+
+
+def links(page):
+    """The file and the anchor of each relative link."""
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        yield (page.parent / path).resolve() if path else page.resolve(), anchor
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), flags=re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [README, *MANUAL], ids=lambda page: page.name)
+def test_links_resolve(page):
+    broken = [
+        f"{file.name}#{anchor}"
+        for file, anchor in links(page)
+        if not file.exists() or (anchor and anchor not in anchors(file))
+    ]
+    assert not broken
+
+
+def test_the_readme_lists_every_page():
+    assert not {page.resolve() for page in MANUAL} - {file for file, _ in links(README)}
+
+
+def test_every_command_is_listed():
+    apps = ("study", "explanations", "recommender")
+    ours = {name for name, app in get_commands().items() if app in apps}
+    rows = re.findall(r"^\| (`.*?) \| ", prose(ROOT / "docs/commands.md"), flags=re.M)
+    listed = set(re.findall(r"`slant ([a-z_]+)", " ".join(rows)))
+    assert not ours - listed
+    assert not listed - get_commands().keys()
