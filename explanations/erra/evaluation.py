@@ -40,7 +40,7 @@ def evaluate(
     greedy = check(Support(dataset.support), items, said, rated.tolist())
     progress("Writing under the checks", 0, 0)
     inputs = model.batches.inputs(model.network, torch.as_tensor(rows, device=model.batches.device))
-    shown = CheckedDecoder(model).mend(inputs, greedy)
+    shown = CheckedDecoder(model).mend(inputs, items, said, rated.tolist())
     checked = {"erra": greedy, "erra_shown": shown}
     ratings = dict.fromkeys(checked, rated)
     texts = {"erra": said, "erra_shown": [sentence.text for sentence in shown]}

@@ -17,6 +17,7 @@ from explanations.language.offence import is_offensive
 from explanations.language.parsing import NEGATORS
 
 BEAM = 12
+_FEATURES = 2  # that earn something for their reviews; more would make a list
 # These three are added to a sentence's log-likelihood.
 _PER_WORD = 1.5  # or the shortest sentence would always win
 _PER_LOG_REVIEWS = 2.0  # a feature that one review has may be a slip of the parser
@@ -60,8 +61,7 @@ class Search:
         barred = self._never | self._opinions[not praise] | (self._features & ~attested)
         barred |= self._names & ~self._mask(counts["names"])
         needs = torch.stack([attested, self._opinions[praise]])
-        gains = _PER_NEED * needs
-        gains[0] += _PER_LOG_REVIEWS * reviews.clamp(min=1).log()
+        worth = _PER_LOG_REVIEWS * reviews.clamp(min=1).log()
 
         text = torch.full((1, 1), START, device=self._device)
         score = torch.zeros(1, device=self._device)
@@ -74,7 +74,8 @@ class Search:
             whole = (opinions > 0) & (opinions <= features) & ~self._grammar[text[:, -1]]
             for words, end in zip(text[whole].tolist(), scores[whole, END].tolist(), strict=True):
                 finished[self._vocabulary.decode([*words, END])] = end
-            scores += _PER_WORD + (said.T == 0).float() @ gains
+            scores += _PER_WORD + _PER_NEED * (said.T == 0).float() @ needs.float()
+            scores += (features < _FEATURES)[:, None] * worth
             scores.masked_fill_(barred | self._repeats(text), -math.inf)
             score, best = scores.flatten().topk(BEAM)
             score, best = score[score.isfinite()], best[score.isfinite()]

@@ -56,7 +56,7 @@ class Writer:
             return []
         inputs = self._newcomers.inputs(self._newcomers.represent(answers), items)
         ratings, texts = self._model.batches.answer(self._model.network, inputs)
-        return self._decoder.mend(inputs, check(self._support, items, texts, ratings.tolist()))
+        return self._decoder.mend(inputs, items, texts, ratings.tolist())
 
     def supports(self, item: str, text: str) -> bool:
         """Whether the item's own training reviews support the aspects of any sentence."""
@@ -64,19 +64,21 @@ class Writer:
 
 
 class CheckedDecoder:
-    """Decoding under the checks: the greedy sentence if it passes, or else a search's best."""
+    """Decoding under the checks: the greedy sentence if it passes whole, or else a search's best."""
 
     def __init__(self, model: Model) -> None:
         self._search, self._support = Search(model), Support(model.dataset.support)
         self._middle = sum(model.dataset.scale) / 2
 
-    def mend(self, inputs: Inputs, greedy: Sequence[Sentence]) -> list[Sentence]:
-        """A sentence keeps its fault only if nothing that passes is found in its place."""
+    def mend(
+        self, inputs: Inputs, items: Sequence[str], texts: Sequence[str], ratings: Sequence[float]
+    ) -> list[Sentence]:
+        """A greedy text keeps its fault, or its cut, only if nothing that passes is found."""
         return [
             self._replace(inputs.select(slice(row, row + 1)), sentence)
-            if sentence.fault
+            if sentence.fault or sentence.text != texts[row]
             else sentence
-            for row, sentence in enumerate(greedy)
+            for row, sentence in enumerate(check(self._support, items, texts, ratings))
         ]
 
     def _replace(self, inputs: Inputs, greedy: Sentence) -> Sentence:
