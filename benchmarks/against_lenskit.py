@@ -1,4 +1,4 @@
-"""Slant's three models beside LensKit 2025's, for the figures in docs/recommender.md.
+"""Slant's three models beside LensKit 2025's, for the figures in docs/figures.md.
 
 LensKit is no dependency of Slant, so this runs in an environment of its own:
 

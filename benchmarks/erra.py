@@ -1,4 +1,4 @@
-"""The results in docs/erra.md.
+"""The results in docs/figures.md.
 
 python benchmarks/erra.py amazon reviews_Musical_Instruments_5.json.gz --output DIR
 python benchmarks/erra.py films FILM_REVIEWS.csv.gz --output DIR

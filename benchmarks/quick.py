@@ -1,4 +1,4 @@
-"""Replay the quick and grid stages 1 on held-out users, for the figures in docs/recommender.md.
+"""Replay the quick and grid stages 1 on held-out users, for the figures in docs/figures.md.
 
 python benchmarks/quick.py search [POLICY ...]    compare policies on validation users
 python benchmarks/quick.py report [POLICY ...]    score them on the reported users

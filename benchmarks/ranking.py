@@ -1,4 +1,4 @@
-"""The recommender's figures in docs/recommender.md.
+"""The recommender's figures in docs/figures.md.
 
 python benchmarks/ranking.py quality [--dislike-weight W]    evaluation, as JSON
 python benchmarks/ranking.py tuning [--rule widest]          the search behind the defaults
