@@ -1,7 +1,6 @@
 """Before a study is paid for: its power, and a draft of its pre-registration."""
 
 import hashlib
-import pickle
 from dataclasses import asdict, replace
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
@@ -10,6 +9,7 @@ from django import forms
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.http import HttpRequest, HttpResponseBase
+from pydantic import ConfigDict, TypeAdapter
 
 from recommender.admin.jobs import waiting_for
 from recommender.admin.pages import page_of, render_page
@@ -72,9 +72,11 @@ class _NotSimulated(Exception):
 
 
 def _stored(proposal: "Proposal") -> "PowerAnalysis":
+    from study.reporting.planning import PowerAnalysis
+
     try:
         with default_storage.open(_file_of(proposal)) as file:
-            return replace(pickle.load(file), proposal=proposal)
+            return PowerAnalysis(proposal, *_curves().validate_json(file.read()))
     except FileNotFoundError:
         raise _NotSimulated(proposal) from None
 
@@ -95,14 +97,21 @@ def simulate_power(progress: Progress, given: dict[str, Any], link: str) -> Made
     given["assume"] = tuple(map(tuple, given["assume"]))
     proposal = Proposal(**given)
     analysis = power_analysis(proposal, progress)
-    default_storage.save(_file_of(proposal), ContentFile(pickle.dumps(analysis)))
+    curves = _curves().dump_json((analysis.full, analysis.half))
+    default_storage.save(_file_of(proposal), ContentFile(curves))
     return Made("The simulation is done.", link, "See the result")
+
+
+def _curves() -> TypeAdapter[Any]:
+    from study.analysis.power import PowerCurve
+
+    return TypeAdapter(tuple[PowerCurve, PowerCurve], config=ConfigDict(ser_json_inf_nan="strings"))
 
 
 def _file_of(proposal: "Proposal") -> str:
     """Among the uploads, which no backup holds and which are cleared within days."""
     simulated = repr((version("slant"), replace(proposal, **_UNSIMULATED)))
-    return f"{uploads.FOLDER}/{hashlib.sha256(simulated.encode()).hexdigest()}/power"
+    return f"{uploads.FOLDER}/{hashlib.sha256(simulated.encode()).hexdigest()}/power.json"
 
 
 @page_of(Study, "preregistration")

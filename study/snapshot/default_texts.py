@@ -151,7 +151,12 @@ def _slant(design: Design) -> str:
         share = _("some")
     else:
         share = _("each") if design.trials in by_arm else in_words(*by_arm)
-    if design.cards == 1:
+    if design.trials == 1:
+        sentence = _(
+            "**We deliberately slanted what some people read**, so that it gave mostly or only "
+            "good points, or mostly or only bad ones."
+        )
+    elif design.cards == 1:
         sentence = _(
             "In %(share)s of the %(trials)s recommendations, **we deliberately slanted the note**, "
             "so that it gave mostly or only good points, or mostly or only bad ones."

@@ -1,5 +1,4 @@
 import json
-import pickle
 
 import numpy as np
 import pytest
@@ -112,7 +111,6 @@ def test_a_tests_smallest_effect_stands_in_for_an_assumed_one(monkeypatch):
     size, rough = proposed_size(design)
     heard = []
     result = power_analysis(Proposal(size, design_text=design.text), lambda *at: heard.append(at))
-    assert pickle.loads(pickle.dumps(result)) == result
     assert heard[-1] == ("Simulating studies", 350, 400)
     assert min(result.as_json()["power"].values()) == pytest.approx(0.8, abs=0.08)
     assert rough == pytest.approx(result.as_json()["needed"], rel=0.25)
