@@ -21,7 +21,7 @@ test: install
 	$(PYTEST)
 
 test-postgres: install
-	.ci/with-postgres $(PYTEST) -m django_db
+	.ci/with-postgres $(PYTEST) -m django_db --ignore tests/browser
 
 lint: install
 	$(BIN)/ruff check

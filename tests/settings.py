@@ -25,3 +25,5 @@ if not os.environ["DATABASE_URL"]:
 # No test may reach the real services.
 MOVIELENS_URL = PROLIFIC_URL = TMDB_URL = TMDB_LOGO_URL = "unset"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Or each new test client would index every static file. Tests of real servers go without this.
+WHITENOISE_AUTOREFRESH = True

@@ -64,7 +64,7 @@ class Writer:
 
 
 class CheckedDecoder:
-    """Decoding under the checks: the greedy sentence if it passes whole, or else a search's best."""
+    """Decoding under the checks: the greedy sentence if it passes whole, or a search's best."""
 
     def __init__(self, model: Model) -> None:
         self._search, self._support = Search(model), Support(model.dataset.support)

@@ -16,7 +16,8 @@ class EffectsForm(forms.Form):
     """The paper's design has its two effects by name. Any other has one for each planned column."""
 
     def __init__(self, design: Design, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs | {"label_suffix": ""})
+        kwargs["label_suffix"] = ""
+        super().__init__(*args, **kwargs)
         first, *others = self.fields
         self.fields.update(_effect_fields(design))
         self.order_fields([first, *(name for name in self.fields if name not in (first, *others))])

@@ -1,7 +1,7 @@
 """A document's figures and tables as files of their own."""
 
-from collections.abc import Sequence
 from io import StringIO
+from typing import Any
 
 from recommender.sources.output import write_csv
 from study.analysis import drawing
@@ -35,7 +35,7 @@ def as_file(document: Document, exhibit: Table | Chart, suffix: str) -> bytes:
         marks["agent"] = document.agent
     rows = ([*record, *marks.values()] for record in exhibit.records)
     # Before the writer guards a cell, which a leading control character would hide from it.
-    table: list[Sequence[object]] = [[*exhibit.fields, *marks], *rows]
+    table: list[list[Any]] = [[*exhibit.fields, *marks], *rows]
     header, *cells = (
         [printable(cell) if isinstance(cell, str) else cell for cell in row] for row in table
     )

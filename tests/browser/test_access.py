@@ -40,7 +40,7 @@ def test_the_side_pages_and_endings(make_study, live_server, chromium, monkeypat
     check(walker.until("questionnaire").url, "11 = Full")
     withdrawal = walker.finish().url.replace("/end/", "/withdrawal/")
     check(withdrawal, "Withdraw from the study?")
-    check(walker.post({"withdraw": "yes"}, withdrawal).url, "Return to the platform")
+    check(walker.post({"withdraw": "yes"}, withdrawal).url, "Go back to the platform")
     check(Walker(study).submit(consent="no").url, "chosen not to take part")
     check(Walker(study, lambda item: "unseen").finish().url, "that is all we need")
     check(stage_1(Walker(study), failures=2).url, "The study ends here")

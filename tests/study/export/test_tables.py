@@ -10,6 +10,7 @@ from recommender.sources import output
 from study.export import answers, people
 from study.models import Card, Event, Participant, QuestionAnswer, RatingPage, Study, Trial
 from study.snapshot.materials import materials_for
+from study.snapshot.wording import without_blanks
 from tests.builders import IDS, together
 from tests.walker import Walker, read_csv
 
@@ -87,7 +88,7 @@ def test_the_export_holds_the_study_as_frozen(run, make_study, tmp_path):
     settings = json.loads((tmp_path / "study.json").read_text())
     assert settings["snapshot"] == study.snapshot_id and settings["target"] == 6
     assert settings["frozen"]["design"]["seed"] == 7 and settings["recommender"]["seed"] == 0
-    assert settings["frozen"]["wording"]["consent"] == study.consent
+    assert settings["frozen"]["wording"]["consent"] == without_blanks(study.consent)
     assert settings["frozen"]["versions"]["slant"] == settings["exported_with"]["slant"]
     (person,) = read_csv(tmp_path / "participants.csv")
     assert (person["elicitation"], person["triples"]) == ("quick", "widest")

@@ -80,7 +80,9 @@ def test_the_standalone_file_needs_nothing_else_and_owns_up_to_simulation():
     assert ".analysis-own" in page.style.string
     links = [tag.get("src") or tag["href"] for tag in page.select("[src], [href]")]
     assert {link.split(":")[0] for link in links if link[0] != "#"} == {"data"}
-    files = {a["download"]: b64decode(a["href"].partition(",")[2]) for a in page.select("a")}
+    files = {
+        a["download"]: b64decode(a["href"].partition(",")[2]) for a in page.select("a[download]")
+    }
     assert b"Simulated data" in files["dose-response.svg"]
     assert b"Simulated data" in files["effects.tex"]
     assert files["table-3.csv"].splitlines()[0].endswith(b",simulated")
