@@ -21,7 +21,7 @@ test: install
 	$(PYTEST)
 
 test-postgres: install
-	.ci/with-postgres $(PYTEST) -m django_db --ignore tests/browser
+	.ci/with-postgres $(PYTEST) -m django_db --ignore tests/browser $(TESTS)
 
 lint: install
 	$(BIN)/ruff check

@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import shutil
@@ -41,6 +42,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if {"db", "transactional_db", "live_server"} & set(item.fixturenames):
             item.add_marker(pytest.mark.django_db(transaction=True, databases="__all__"))
+
+
+def pytest_collection_finish():
+    # The collector would spend a seventh of the run on the modules that are loaded by now.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def program(name):
