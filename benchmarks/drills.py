@@ -13,6 +13,7 @@ import random
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -64,10 +65,12 @@ def check_stored(slant: servers.Slant, people: list[Person]) -> None:
         for person in people
         for form in person.acknowledged.values()
         for field, value in form.items()
-        if field != "consent"
+        if field != "consent" and value  # an empty one is "Leave unanswered"
     ]
     assert slots == list(range(len(people))), "not everyone finished in a slot of their own"
-    assert sorted(told) == sorted((names[who], *answer) for who, *answer in stored)
+    surplus = Counter((names[who], *answer) for who, *answer in stored)
+    surplus.subtract(told)
+    assert not any(surplus.values()), f"lost: {-surplus}; never acknowledged: {+surplus}"
 
 
 def after(tally: Tally, submissions: int) -> None:
