@@ -63,6 +63,8 @@ class ParticipantAdmin(AdminWithPages):
         return f"{person.started_at:%Y-%m-%d %H:%M}"
 
     def paid(self, person: Participant) -> str:
+        if person.study.rehearsal:
+            return "a rehearsal pays nobody"
         states = (
             f"sitting {wage.sitting}: "
             + (f"paid {wage.paid_at:%Y-%m-%d %H:%M} UTC" if wage.paid_at else "owed")

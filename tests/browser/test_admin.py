@@ -27,6 +27,8 @@ def test_our_pages_are_accessible(page, make_study):
         *(f"study/study/{study.pk}/{each}" for each in ["", "monitor/", "simulate/", "export/"]),
     ]
     addresses.append(f"recommender/item/{study.catalog.items.first().pk}/change/")
+    addresses += [f"study/participant/?study__id__exact={draft.pk}"] * 2
+    addresses += [f"study/study/{study.pk}/cards/"] * 2
     looks = [(390, "dark"), (1280, "light")]
     for number, address in enumerate(addresses):
         width, scheme = looks[number % 2]
