@@ -13,7 +13,6 @@ from recommender.errors import SlantError
 from recommender.models import Catalog
 from recommender.sources.ids import KnownIds, require_scheme, scheme_of
 from recommender.sources.tables import Row, read_table
-from recommender.sources.tables.records import excerpt
 
 MAX_ROWS = 200_000
 MAX_RANK = 9999
@@ -61,17 +60,10 @@ def read_entries(
             raise SlantError(f"{name} has over {MAX_ROWS:,} rows. Import it in parts.")
         try:
             for entry in _entries(row):
-                key = row["item"] if row["item"] in items else known.find(row.identifier("item"))
-                if key:
+                if key := known.named_by(row, catalog.name, skip_unknown):
                     entries[items[key]].append(entry)
-                elif skip_unknown:
-                    outside += 1
                 else:
-                    # Someone wrote it, perhaps for pay, so a mistyped id must not lose it unseen.
-                    raise row.error(
-                        f"{catalog} has no item {excerpt(row['item'])}. Correct it, or skip other "
-                        "items (--skip-unknown)."
-                    )
+                    outside += 1
         except SlantError as fault:
             faults.append(str(fault))
             if len(faults) > FAULTS_SHOWN:

@@ -102,15 +102,9 @@ def _read(
         if count > MAX_ROWS:
             raise SlantError(f"{table.name} has over {MAX_ROWS:,} rows. Import it in parts.")
         try:
-            key = row["item"] if row["item"] in items else known.find(row.identifier("item"))
-            if not key and skip_unknown:
+            if not (key := known.named_by(row, catalog.name, skip_unknown)):
                 outside += 1
                 continue
-            if not key:
-                raise row.error(
-                    f"{catalog} has no item {excerpt(row['item'])}. Correct it, or skip other "
-                    "items (--skip-unknown)."
-                )
             text = _text(row, OwnText(item=items[key], explainer=explainer, writer=writer))
             earlier, first = rows.setdefault((text.item_id, text.dose), (row, text))
             if _differs(text, first) or earlier["image"] != row["image"]:

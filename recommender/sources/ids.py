@@ -6,8 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from recommender.errors import SlantError
-from recommender.sources.tables import Table
+from recommender.sources.tables import Row, Table
 from recommender.sources.tables.header import Wanted
+from recommender.sources.tables.records import excerpt
 from recommender.sources.tables.table import open_table
 
 MOVIELENS = "movielens"
@@ -78,6 +79,16 @@ class KnownIds:
 
     def find(self, text: str) -> str | None:
         return text if text in self._keys else self._by_form.get(_plain(text))
+
+    def named_by(self, row: Row, catalog: str, skip_unknown: bool) -> str | None:
+        """Someone wrote the row, perhaps for pay, so a mistyped id must not lose it unseen."""
+        key = row["item"] if row["item"] in self._keys else self.find(row.identifier("item"))
+        if key or skip_unknown:
+            return key
+        raise row.error(
+            f"{catalog} has no item {excerpt(row['item'])}. Correct it, or skip other items "
+            "(--skip-unknown)."
+        )
 
     def among(self, numbers: Mapping[str, int], name: str) -> dict[str, int]:
         """The entries of the file `name` that are about these items, of which there must be one."""
