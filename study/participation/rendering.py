@@ -2,7 +2,7 @@
 
 Everyone meets the same rows, cards and page frames, so those are rendered apart and remembered, by
 everything that goes into them. Django's fragment cache cannot hold a frame without what is inside
-it, and with that alone a submission costs about a third more.
+it, and with that alone a submission costs about a fifth more.
 """
 
 from dataclasses import dataclass, field
