@@ -25,6 +25,7 @@ from study.fieldwork.stopping import overflow_warning
 from study.launch.drafts import create_study, follow_design
 from study.launch.slots import follow_target
 from study.models import Event, Question, Study
+from study.participation.erasure import delete_images
 from study.reporting.phrases import listed
 
 
@@ -178,6 +179,8 @@ class StudyAdmin(AdminWithPages):
 
     def delete_model(self, request: HttpRequest, obj: Study) -> None:
         if obj.rehearsal:
+            for person in obj.participants.filter(trials__cards__image__gt="").distinct():
+                delete_images(person)
             obj.participants.all().delete()
         obj.delete()
 

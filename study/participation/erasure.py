@@ -40,8 +40,7 @@ def withdraw(person: Participant, now: datetime, reason: str = "withdrew") -> No
     for name, value in changes.items():
         setattr(person, name, value)
     person.save(update_fields=list(changes))
-    for image in generated.personal_images(person):
-        transaction.on_commit(partial(default_storage.delete, image))
+    delete_images(person)
     for answers in (person.rating_pages, person.trials, person.question_answers):
         answers.all().delete()
     person.agent_replies.all().delete()
@@ -54,6 +53,12 @@ def erase(person: Participant, user: Any = None) -> None:
     withdraw(person, timezone.now(), "erased by a researcher")
     Participant.objects.filter(pk=person.pk).update(**NO_PLATFORM_IDS)
     Event.record(person.study, Event.Kind.ERASED, user, participant=person.public_id)
+
+
+def delete_images(person: Participant) -> None:
+    """Call while their cards exist. The files go at the commit: a rollback would need them."""
+    for image in generated.personal_images(person):
+        transaction.on_commit(partial(default_storage.delete, image))
 
 
 def scrub_files() -> bool:

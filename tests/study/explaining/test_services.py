@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from django.core.files.storage import default_storage
 from django.core.management import CommandError
+from django.urls import reverse
 from django.utils import timezone
 
 from recommender.jobs.models import Job
@@ -149,6 +150,17 @@ def test_erasure_takes_a_persons_images_and_nobody_elses(lab, waiting, client):
     assert client.get(default_storage.url(gone)).status_code == 404
     assert client.get(default_storage.url(kept))["Content-Type"] == "image/jpeg"
     assert not own_cards().filter(trial__participant=leaving).exists()
+
+
+def test_a_deleted_rehearsal_takes_its_personal_images(lab, waiting, admin_client):
+    lab.answer = saying(text="For you.", image=png(), alt="A bar chart")
+    study = waiting(people=2, rehearsal=True)[0].person.study
+    work()
+    images = [*own_cards().exclude(image="").values_list("image", flat=True)]
+    assert images and all(map(default_storage.exists, images))
+    admin_client.post(reverse("admin:study_study_delete", args=[study.pk]), {"post": "yes"})
+    assert not Participant.objects.exists()
+    assert not any(map(default_storage.exists, images))
 
 
 def test_the_check_passes_the_example_and_names_a_fault(catalog, monkeypatch, run, tmp_path):
